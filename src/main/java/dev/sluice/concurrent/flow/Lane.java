@@ -1,0 +1,82 @@
+package dev.sluice.concurrent.flow;
+
+import dev.sluice.concurrent.reactor.Fibers;
+import java.util.LinkedHashSet;
+import java.util.SequencedSet;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * One queue at a {@link Gate}, served first come, first served. Safe from any thread. The gate keeps no reference to an
+ * idle lane, so there is nothing to close.
+ */
+public final class Lane {
+    /** The limit of a lane that only its gate restrains. */
+    public static final int UNLIMITED = Integer.MAX_VALUE;
+
+    final Gate gate;
+    final long id;
+
+    // All of the following is guarded by the gate's lock.
+    @SuppressWarnings("UndefinedEquals") // By identity, so that a cancelled waiter leaves in constant time.
+    final SequencedSet<CompletableFuture<Slot>> waiters = new LinkedHashSet<>();
+
+    int weight = 1;
+    int limit = UNLIMITED;
+    int active;
+    double nextTurn;
+
+    Lane(Gate gate, long id) {
+        this.gate = gate;
+        this.id = id;
+    }
+
+    /**
+     * Asks for a slot. Cancelling the future leaves the queue; if {@code cancel} returns false, the slot was granted
+     * first and the caller must close it.
+     */
+    public CompletableFuture<Slot> acquire() {
+        return gate.enqueue(this);
+    }
+
+    /** Parks this fiber until it has a slot. An interrupt leaves the queue and leaks nothing. */
+    public Slot take() throws InterruptedException {
+        Fibers.requireFiber();
+        CompletableFuture<Slot> asked = acquire();
+        try {
+            return Fibers.await(asked);
+        } catch (InterruptedException e) {
+            if (!asked.cancel(false)) {
+                asked.resultNow().close();
+            }
+            throw e;
+        }
+    }
+
+    /** Sets this lane's share of the turns: at weight 3 it gets three slots for each one of a lane at weight 1. */
+    public void setWeight(int weight) {
+        if (weight < 1) {
+            throw new IllegalArgumentException("A weight must be at least 1, not " + weight);
+        }
+        gate.change(this, () -> this.weight = weight);
+    }
+
+    /** Caps the slots that this lane holds at once. Zero pauses it. Slots already out are not taken back. */
+    public void setLimit(int limit) {
+        Gate.checkLimit(limit);
+        gate.change(this, () -> this.limit = limit);
+    }
+
+    /** How many slots this lane holds. */
+    public int active() {
+        return gate.read(() -> active);
+    }
+
+    /** How many requests for a slot wait in this lane. */
+    public int waiting() {
+        return gate.read(waiters::size);
+    }
+
+    boolean wantsTurn() {
+        return active < limit && !waiters.isEmpty();
+    }
+}

@@ -1,0 +1,19 @@
+package dev.sluice.remote;
+
+import java.util.function.LongConsumer;
+
+/**
+ * One file to store.
+ *
+ * @param path where it goes, below the remote's root
+ * @param idempotencyKey the same on every try of this version of this file, so that a partner can drop repeats
+ * @param checkpoint where a transfer in parts keeps its progress
+ * @param progress told, from any thread, of each further number of bytes that are sent or were found already sent
+ */
+public record Upload(
+        String path,
+        Source source,
+        String contentType,
+        String idempotencyKey,
+        Checkpoint checkpoint,
+        LongConsumer progress) {}

@@ -1,0 +1,59 @@
+package dev.sluice.concurrent.flow;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class GateTest {
+    @Test
+    void aSlotClosedTwiceIsReleasedOnce() {
+        var gate = new Gate(1);
+        Lane lane = gate.lane();
+        Slot first = lane.acquire().resultNow();
+        var second = lane.acquire();
+        var third = lane.acquire();
+
+        first.close();
+        first.close();
+
+        assertThat(second).isCompleted();
+        assertThat(third).isNotDone();
+    }
+
+    @Test
+    void lanesTakeTurnsByWeight() {
+        var gate = new Gate(0);
+        var order = new ArrayList<String>();
+        Lane heavy = gate.lane();
+        heavy.setWeight(3);
+        queue(heavy, "heavy", 100, order);
+        queue(gate.lane(), "light", 100, order);
+
+        gate.setLimit(1);
+
+        assertThat(Collections.frequency(order.subList(0, 40), "heavy")).isEqualTo(30);
+    }
+
+    @Test
+    void aLongQueueOfInstantWorkDoesNotOverflowTheStack() {
+        var gate = new Gate(0);
+        var order = new ArrayList<String>();
+        queue(gate.lane(), "quick", 100_000, order);
+
+        gate.setLimit(1);
+
+        assertThat(order).hasSize(100_000);
+    }
+
+    private static void queue(Lane lane, String name, int count, List<String> order) {
+        for (int i = 0; i < count; i++) {
+            var _ = lane.acquire().thenAccept(slot -> {
+                order.add(name);
+                slot.close();
+            });
+        }
+    }
+}
