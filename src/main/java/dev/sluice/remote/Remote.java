@@ -38,6 +38,21 @@ public interface Remote extends AutoCloseable {
         Result<Integer> post(String path, String eventId, byte[] json, Lane lane) throws InterruptedException;
     }
 
+    /** A remote that pages can read from. */
+    interface Reads {
+        /**
+         * Makes one GET. Any answer is a success, but for one that shows the remote's trouble, and one whose body is
+         * longer than {@code maxBytes}. It waits only through the await bridge, so a reactor's fiber may call it.
+         *
+         * @param pathAndQuery below the remote's URL, already percent-encoded
+         */
+        Result<Answer> get(String pathAndQuery, int maxBytes, Lane lane) throws InterruptedException;
+
+        /** What a GET gave. The content type is empty if the remote named none. */
+        @SuppressWarnings("ArrayRecordComponent") // Handed over once, and never compared.
+        record Answer(int status, String contentType, byte[] body) {}
+    }
+
     /** A remote on which an unfinished transfer leaves parts behind. */
     interface Multipart {
         /** Drops an unfinished upload's parts. Success says whether there was such an upload. */

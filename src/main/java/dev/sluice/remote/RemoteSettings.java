@@ -1,7 +1,7 @@
 package dev.sluice.remote;
 
 /** What the operator configured for one remote. No {@code toString} of these shows a secret. */
-public interface RemoteSettings {
+public sealed interface RemoteSettings permits FileSettings, HttpSettings, WebDavSettings, S3Settings {
     /** The name that locations use. */
     String name();
 

@@ -1,5 +1,7 @@
 package dev.sluice.remote;
 
+import java.util.function.Function;
+
 /** How a call to a remote ended. */
 public sealed interface Result<T> {
     /** It worked. */
@@ -7,4 +9,20 @@ public sealed interface Result<T> {
 
     /** It did not. */
     record Failed<T>(Failure failure) implements Result<T> {}
+
+    /** Another value in place of a success's; a failure stays as it is. */
+    default <U> Result<U> map(Function<T, U> change) {
+        return switch (this) {
+            case Ok<T>(T value) -> new Ok<>(change.apply(value));
+            case Failed<T>(Failure failure) -> new Failed<>(failure);
+        };
+    }
+
+    /** The value, for a step in a longer piece of work that cannot go on without it. */
+    default T orThrow() throws FailureException {
+        return switch (this) {
+            case Ok<T>(T value) -> value;
+            case Failed<T>(Failure failure) -> throw new FailureException(failure);
+        };
+    }
 }

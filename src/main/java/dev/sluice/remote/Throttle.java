@@ -1,14 +1,59 @@
 package dev.sluice.remote;
 
 import dev.sluice.concurrent.flow.Gate;
+import dev.sluice.concurrent.flow.Lane;
+import dev.sluice.concurrent.flow.Slot;
+import dev.sluice.concurrent.reactor.Fibers;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Owns a remote's gate, and decides how many slots it has. Safe from any thread. */
+/**
+ * Owns a remote's gate, and enforces what {@link ThrottlePolicy} decides, the remote's rates, and this node's share of
+ * both. Safe from any thread. Listeners run on the thread that has the news, and must neither block nor throw.
+ */
 public final class Throttle {
+    /** No remote can ask to be left alone for longer. */
+    public static final Duration LONGEST_HOLD = Duration.ofMinutes(5);
+
+    /** Why a request is cut when this node's share has run out. */
+    public static final Failure.Down LEASE_LOST = new Failure.Down("this node's lease on the remote has run out");
+
+    private static final int BUFFER_BUDGET = 16 << 20;
+    private static final int SMALLEST_CHUNK = 4 << 10;
+    private static final int LARGEST_CHUNK = 256 << 10;
+
+    private final RemoteLimits limits;
     private final Gate gate;
+    private final long origin = System.nanoTime();
+    private final List<Consumer<RequestReport>> requestListeners = new CopyOnWriteArrayList<>();
+    private final List<BiConsumer<Duration, Failure.Trouble>> holdListeners = new CopyOnWriteArrayList<>();
+    private final List<Runnable> ceilingListeners = new CopyOnWriteArrayList<>();
+    private volatile int maxParallel;
+    private volatile @Nullable Share share;
+
+    // All of the following is guarded by the lock.
+    private final Object lock = new Object();
+    private final ThrottlePolicy policy;
+    private final Pace requests = new Pace();
+    private final Pace bytes = new Pace();
+    private int slots;
+    private long alarm = ThrottlePolicy.NEVER;
+
+    private record Share(int slots, long validUntil) {}
 
     /** A throttle that starts fully open. */
     public Throttle(RemoteLimits limits) {
-        gate = new Gate(limits.maxParallel());
+        this.limits = limits;
+        maxParallel = limits.maxParallel();
+        slots = limits.maxParallel();
+        gate = new Gate(slots);
+        policy = new ThrottlePolicy(slots);
     }
 
     /** Where every request to the remote gets its slot. Callers make lanes at it, and leave its limit alone. */
@@ -18,11 +63,205 @@ public final class Throttle {
 
     /** Overrides the configured limit. */
     public void setMaxParallel(int maxParallel) {
-        gate.setLimit(maxParallel);
+        if (maxParallel < 1 || maxParallel > RemoteLimits.MOST_PARALLEL) {
+            throw new IllegalArgumentException(
+                    "A remote's limit must be from 1 to " + RemoteLimits.MOST_PARALLEL + ", not " + maxParallel);
+        }
+        synchronized (lock) {
+            if (maxParallel == this.maxParallel) {
+                return;
+            }
+            this.maxParallel = maxParallel;
+            policy.setMaxParallel(maxParallel);
+            enforce();
+        }
+        ceilingListeners.forEach(Runnable::run);
     }
 
-    /** How things stand. */
+    /**
+     * Confines this node to its share of a limit that several nodes have in common. The rates shrink in proportion.
+     * Past the deadline no request begins, and those that are sending are cut at their next chunk.
+     *
+     * @param validUntilNanos on the clock of {@link System#nanoTime}
+     */
+    public void setShare(int slots, long validUntilNanos) {
+        synchronized (lock) {
+            share = new Share(slots, validUntilNanos);
+            enforce();
+        }
+        ceilingListeners.forEach(Runnable::run);
+    }
+
+    /** Stops the remote for a time, as another node was asked to. Listeners of {@link #onHold} do not hear of it. */
+    public void hold(Duration time, Failure.Trouble why) {
+        synchronized (lock) {
+            policy.hold(capped(time).toNanos(), why, now());
+            enforce();
+        }
+    }
+
+    /** Listens for each time that the remote asks this node to stay away. */
+    public void onHold(BiConsumer<Duration, Failure.Trouble> listener) {
+        holdListeners.add(listener);
+    }
+
+    /** Listens for the end of each request. */
+    public void onRequest(Consumer<RequestReport> listener) {
+        requestListeners.add(listener);
+    }
+
+    /** Listens for changes of {@link #ceiling}. */
+    public void onCeiling(Runnable listener) {
+        ceilingListeners.add(listener);
+    }
+
+    /** How things stand. The working limit is the remote's, whatever this node's share of it. */
     public RemoteStatus status() {
-        return new RemoteStatus(gate.limit(), gate.limit(), gate.active(), RemoteStatus.State.READY, null);
+        Share mine = share;
+        if (mine != null && mine.slots > 0 && leaseLost()) {
+            return new RemoteStatus(maxParallel, 0, gate.active(), RemoteStatus.State.HELD, LEASE_LOST);
+        }
+        synchronized (lock) {
+            return policy.status(maxParallel, gate.active(), now());
+        }
+    }
+
+    /** The most requests, and so the most connections, that this node may have, however well the remote does. */
+    public int ceiling() {
+        Share mine = share;
+        return mine == null ? maxParallel : Math.min(maxParallel, mine.slots);
+    }
+
+    /** Whether this node has a share, and its deadline has passed. */
+    public boolean leaseLost() {
+        Share mine = share;
+        return mine != null && System.nanoTime() - mine.validUntil >= 0;
+    }
+
+    /**
+     * How many bytes a request should send at a time: few enough that the buffers of all slots fit a fixed budget, and
+     * that under a byte rate no request falls silent for long.
+     */
+    public int chunkSize() {
+        long budget = limits.maxBytesPerSecond() > 0
+                ? Math.min(BUFFER_BUDGET, limits.maxBytesPerSecond() / 4)
+                : BUFFER_BUDGET;
+        return Math.clamp(budget / maxParallel, SMALLEST_CHUNK, LARGEST_CHUNK);
+    }
+
+    /** Parks this fiber until one request may begin. For the remote's own use. */
+    public Permit admit(Lane lane) throws InterruptedException {
+        while (true) {
+            Slot slot = lane.take();
+            Permit permit = null;
+            try {
+                paceRequest();
+                permit = begin(slot);
+            } finally {
+                if (permit == null) {
+                    slot.close();
+                }
+            }
+            if (permit != null) {
+                return permit;
+            }
+        }
+    }
+
+    /** Gives null if a hold began after the slot was granted; the gate is then shut, so asking again does not spin. */
+    private @Nullable Permit begin(Slot slot) {
+        synchronized (lock) {
+            long now = now();
+            Permit permit = policy.admits(now) ? new Permit(this, slot, policy.begin(now)) : null;
+            enforce();
+            return permit;
+        }
+    }
+
+    void paceRequest() throws InterruptedException {
+        pace(requests, 1, limits.maxRequestsPerSecond());
+    }
+
+    void paceBytes(int count) throws InterruptedException {
+        pace(bytes, count, (double) limits.maxBytesPerSecond());
+    }
+
+    void end(ThrottlePolicy.Ticket ticket, @Nullable Failure failure, Duration retryAfter) {
+        Duration hold = capped(retryAfter);
+        synchronized (lock) {
+            policy.end(ticket, failure, hold.toNanos(), now());
+            enforce();
+        }
+        if (hold.isPositive() && failure instanceof Failure.Trouble trouble) {
+            holdListeners.forEach(listener -> listener.accept(hold, trouble));
+        }
+    }
+
+    void abandon(ThrottlePolicy.Ticket ticket) {
+        synchronized (lock) {
+            policy.abandon(ticket, now());
+            enforce();
+        }
+    }
+
+    void tell(long begun, long sent, RequestReport.Outcome outcome) {
+        if (!requestListeners.isEmpty()) {
+            var report = new RequestReport(Duration.ofNanos(System.nanoTime() - begun), sent, outcome);
+            requestListeners.forEach(listener -> listener.accept(report));
+        }
+    }
+
+    private void pace(Pace pace, int amount, double perSecond) throws InterruptedException {
+        if (perSecond == 0 || amount == 0) {
+            return;
+        }
+        long wait;
+        synchronized (lock) {
+            // A request that outlives this node's share still has to finish, so the rate never falls to nothing.
+            wait = pace.book(amount, perSecond * Math.max(1, ceiling()) / maxParallel, now());
+        }
+        if (wait > 0) {
+            Fibers.await(new CompletableFuture<Boolean>().completeOnTimeout(true, wait, TimeUnit.NANOSECONDS));
+        }
+    }
+
+    /** Brings the gate into line with the policy and the share, and sets an alarm for when time will change them. */
+    private void enforce() {
+        long now = now();
+        int allowed = policy.slots(now);
+        long next = policy.nextChange(now);
+        Share mine = share;
+        if (mine != null) {
+            long deadline = mine.validUntil - origin;
+            allowed = now < deadline ? Math.min(allowed, mine.slots) : 0;
+            next = now < deadline ? Math.min(next, deadline) : next;
+        }
+        if (next < alarm) {
+            long due = next;
+            alarm = due;
+            CompletableFuture.delayedExecutor(due - now, TimeUnit.NANOSECONDS, Thread::startVirtualThread)
+                    .execute(() -> ring(due));
+        }
+        if (allowed != slots) {
+            slots = allowed;
+            gate.setLimit(allowed);
+        }
+    }
+
+    private void ring(long due) {
+        synchronized (lock) {
+            if (alarm == due) {
+                alarm = ThrottlePolicy.NEVER;
+                enforce();
+            }
+        }
+    }
+
+    private long now() {
+        return System.nanoTime() - origin;
+    }
+
+    private static Duration capped(Duration hold) {
+        return hold.compareTo(LONGEST_HOLD) > 0 ? LONGEST_HOLD : hold;
     }
 }

@@ -1,0 +1,250 @@
+package dev.sluice.app;
+
+import dev.sluice.remote.Secret;
+import io.smallrye.common.expression.Expression;
+import io.smallrye.config.ConfigValue;
+import io.smallrye.config.EnvConfigSource;
+import io.smallrye.config.PropertiesConfigSource;
+import io.smallrye.config.SmallRyeConfig;
+import io.smallrye.config.SmallRyeConfigBuilder;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * The flags over the environment over the file, as typed values. An empty value is no value. It remembers which keys
+ * were asked for, so whatever else the file holds is unknown.
+ */
+final class SettingsValues {
+    private static final int FILE = 100;
+    private static final int ENVIRONMENT = 300;
+    private static final int FLAG = 400;
+    private static final int DEEPEST_REFERENCE = 16;
+
+    private final Optional<Path> file;
+    private final Map<String, SettingsYaml.Entry> entries;
+    private final Map<String, String> flags;
+    private final SmallRyeConfig config;
+    private final Set<String> asked = new LinkedHashSet<>();
+
+    SettingsValues(Optional<Path> file, Map<String, String> flags, Map<String, String> env) {
+        this.file = file;
+        this.flags = flags;
+        entries = file.map(SettingsYaml::read).orElse(Map.of());
+        var texts = new HashMap<String, String>();
+        entries.forEach((key, entry) -> texts.put(key, entry.text()));
+        var variables = new HashMap<>(env);
+        variables.values().removeIf(String::isEmpty);
+        // Kubernetes sets this in every pod beside a service named "sluice".
+        variables.computeIfPresent("SLUICE_PORT", (_, port) -> port.startsWith("tcp://") ? null : port);
+        config = new SmallRyeConfigBuilder()
+                .withSources(
+                        new PropertiesConfigSource(texts, "file", FILE),
+                        new EnvConfigSource(variables, ENVIRONMENT),
+                        new PropertiesConfigSource(flags, "flags", FLAG))
+                .build();
+    }
+
+    /** What follows the prefix in each key of the file and the flags that has it. */
+    List<String> keysBelow(String prefix) {
+        return Stream.concat(entries.keySet().stream(), flags.keySet().stream())
+                .filter(key -> key.startsWith(prefix))
+                .map(key -> key.substring(prefix.length()))
+                .distinct()
+                .toList();
+    }
+
+    Optional<String> text(String key) {
+        return exact(key).map(String::strip).filter(text -> !text.isEmpty());
+    }
+
+    /** Spaces may belong to a secret; the line break that ends a file of one does not. */
+    Optional<Secret> secret(String key) {
+        return exact(key)
+                .map(text -> text.replaceFirst("[\\r\\n]+\\z", ""))
+                .filter(text -> !text.isBlank())
+                .map(Secret::new);
+    }
+
+    /** Converts a value. The message of an {@link IllegalArgumentException} becomes the cause that the operator reads. */
+    <T> Optional<T> value(String key, Function<String, T> convert) {
+        try {
+            return text(key).map(convert);
+        } catch (IllegalArgumentException e) {
+            throw bad(key, String.valueOf(e.getMessage()));
+        }
+    }
+
+    Optional<Integer> integer(String key, int least, int most) {
+        return value(key, text -> {
+            if (!text.matches("\\+?\\d{1,10}") || Long.parseLong(text) < least || Long.parseLong(text) > most) {
+                throw new IllegalArgumentException(
+                        "'" + text + "' is not a whole number from " + least + " to " + most);
+            }
+            return Integer.parseInt(text);
+        });
+    }
+
+    Optional<Long> size(String key, long least, long most, String range) {
+        return value(key, text -> {
+            long size = Units.size(text);
+            if (size < least || size > most) {
+                throw new IllegalArgumentException("must be " + range + ", not " + text);
+            }
+            return size;
+        });
+    }
+
+    Optional<Duration> duration(String key) {
+        return value(key, text -> {
+            Duration duration = Units.duration(text);
+            if (!duration.isPositive()) {
+                throw new IllegalArgumentException("must be longer than 0");
+            }
+            return duration;
+        });
+    }
+
+    Optional<Boolean> bool(String key) {
+        return value(key, text -> switch (text.toLowerCase(Locale.ROOT)) {
+            case "true", "yes", "on", "y", "1" -> true;
+            case "false", "no", "off", "n", "0" -> false;
+            default -> throw new IllegalArgumentException("'" + text + "' is neither true nor false");
+        });
+    }
+
+    /** An absolute path. A relative one starts at the file's folder if the file gave it, and else at the working one. */
+    Optional<Path> path(String key) {
+        return value(key, text -> {
+            if (text.equals("~") || text.startsWith("~/")) {
+                return Path.of(System.getProperty("user.home") + text.substring(1))
+                        .normalize();
+            }
+            return rankOf(key) == FILE
+                    ? besideFile(text)
+                    : Path.of(text).toAbsolutePath().normalize();
+        });
+    }
+
+    Path besideFile(String name) {
+        return file.map(it -> it.toAbsolutePath().resolveSibling(name))
+                .orElseGet(() -> Path.of(name).toAbsolutePath())
+                .normalize();
+    }
+
+    /** The error for a key that must have a value. A misspelling of it is the likelier cause, so that is named. */
+    SettingsException missing(String key, String what) {
+        return entries.keySet().stream()
+                .filter(other -> !asked.contains(other) && alike(other, key))
+                .findFirst()
+                .map(this::unknown)
+                .orElseGet(() -> bad(key, "missing; " + what));
+    }
+
+    SettingsException bad(String key, String cause) {
+        SettingsYaml.Entry entry = entries.get(key);
+        String origin = switch (rankOf(key)) {
+            case FLAG -> "";
+            case ENVIRONMENT -> key.toUpperCase(Locale.ROOT).replaceAll("[^A-Z0-9]", "_") + ": ";
+            default ->
+                file.map(it -> it + (entry == null ? "" : ", line " + entry.line()) + ": ")
+                        .orElse("");
+        };
+        return new SettingsException(origin + key + ": " + cause);
+    }
+
+    /** Fails on the first key of the file or the flags that nobody asked for. A section may be left empty. */
+    void rejectUnknown() {
+        for (String key : keysBelow("")) {
+            boolean section = asked.stream().anyMatch(known -> known.startsWith(key + "."));
+            if (section && exact(key).isPresent()) {
+                throw bad(key, "takes settings below it, not a value");
+            }
+            if (!section && !asked.contains(key)) {
+                throw unknown(key);
+            }
+        }
+    }
+
+    /** Lets the file have a section, though nothing in it is asked for. */
+    void allowSection(String key) {
+        asked.add(key + ".");
+    }
+
+    private SettingsException unknown(String key) {
+        return bad(
+                key,
+                asked.stream()
+                        .filter(known -> alike(key, known) || alike("sluice." + key, known))
+                        .findFirst()
+                        .map(known -> "unknown setting; did you mean " + known + "?")
+                        .orElse(
+                                key.startsWith("sluice.")
+                                        ? "unknown setting"
+                                        : "unknown setting; all go below 'sluice:'"));
+    }
+
+    private Optional<String> exact(String key) {
+        asked.add(key);
+        return lookUp(key, key, 0);
+    }
+
+    /** Only the file's values are expanded: a password from the environment may hold anything. */
+    private Optional<String> lookUp(String name, String key, int depth) {
+        ConfigValue found = config.getConfigValue(name);
+        String text = found.getValue();
+        if (text == null || text.isEmpty()) {
+            return Optional.empty();
+        }
+        if (found.getSourceOrdinal() != FILE || !text.contains("${")) {
+            return Optional.of(text);
+        }
+        if (depth > DEEPEST_REFERENCE) {
+            throw bad(key, "its ${...} refers to itself");
+        }
+        var expression = Expression.compile(
+                text.replace("\\${", "${:$}{"),
+                Expression.Flag.LENIENT_SYNTAX,
+                Expression.Flag.NO_TRIM,
+                Expression.Flag.NO_SMART_BRACES,
+                Expression.Flag.NO_$$);
+        return Optional.of(expression.evaluate((reference, result) -> {
+            Optional<String> value = lookUp(reference.getKey(), key, depth + 1);
+            if (value.isPresent()) {
+                result.append(value.get());
+            } else if (reference.hasDefault()) {
+                reference.expandDefault();
+            } else {
+                throw bad(key, "the environment variable " + reference.getKey() + " is not set");
+            }
+        }));
+    }
+
+    private int rankOf(String key) {
+        ConfigValue found = config.getConfigValue(key);
+        return found.getValue() == null ? FILE : found.getSourceOrdinal();
+    }
+
+    /** Whether two keys differ only in case and punctuation, and by a slip of up to two neighbouring letters. */
+    private static boolean alike(String one, String other) {
+        String a = one.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "");
+        String b = other.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "");
+        int shorter = Math.min(a.length(), b.length());
+        int same = 0;
+        while (same < shorter && a.charAt(same) == b.charAt(same)) {
+            same++;
+        }
+        for (int back = 1; same < shorter && a.charAt(a.length() - back) == b.charAt(b.length() - back); back++) {
+            same++;
+        }
+        return Math.max(a.length(), b.length()) - same <= 2;
+    }
+}

@@ -1,0 +1,52 @@
+package dev.sluice.remote;
+
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
+
+/** The digests that every JVM has, without the checked exceptions for one that does not. */
+public final class Digests {
+    private Digests() {}
+
+    /** A fresh SHA-256. */
+    public static MessageDigest sha256() {
+        return named("SHA-256");
+    }
+
+    /** A fresh MD5, which S3 checks bodies with. */
+    public static MessageDigest md5() {
+        return named("MD5");
+    }
+
+    /** The SHA-256 of these bytes, in hex. */
+    public static String sha256Hex(byte[] bytes) {
+        return HexFormat.of().formatHex(sha256().digest(bytes));
+    }
+
+    /** Finishes a digest, in hex. */
+    public static String hex(MessageDigest digest) {
+        return HexFormat.of().formatHex(digest.digest());
+    }
+
+    /** An HMAC-SHA256 with this key. */
+    public static Mac hmac(byte[] key) {
+        try {
+            var mac = Mac.getInstance("HmacSHA256");
+            mac.init(new SecretKeySpec(key, "HmacSHA256"));
+            return mac;
+        } catch (GeneralSecurityException e) {
+            throw new AssertionError("Every JVM has HmacSHA256", e);
+        }
+    }
+
+    private static MessageDigest named(String algorithm) {
+        try {
+            return MessageDigest.getInstance(algorithm);
+        } catch (NoSuchAlgorithmException e) {
+            throw new AssertionError("Every JVM has " + algorithm, e);
+        }
+    }
+}

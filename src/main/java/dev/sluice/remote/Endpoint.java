@@ -1,0 +1,163 @@
+package dev.sluice.remote;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.URLDecoder;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
+/**
+ * How to reach a server over HTTP. The messages of its exceptions repeat neither a URL nor a header's value.
+ *
+ * @param url its query, if any, goes with every request and is treated as a secret
+ * @param headers sent with every request; names are compared without regard to case
+ * @param stallTimeout how long a request may go without a byte moving either way
+ */
+public record Endpoint(URI url, Map<String, Secret> headers, Tls tls, Duration stallTimeout) {
+    /** The stall timeout of a remote that states none. */
+    public static final Duration DEFAULT_STALL_TIMEOUT = Duration.ofSeconds(60);
+
+    private static final Pattern HEADER_NAME = Pattern.compile("[-!#$%&'*+.^_`|~0-9A-Za-z]+");
+    private static final Pattern HEADER_VALUE = Pattern.compile("[\\t\\x20-\\x7e]*");
+    private static final Set<String> FRAMING = Set.of("content-length", "transfer-encoding", "connection", "expect");
+
+    /**
+     * PEM files for TLS.
+     *
+     * @param caCertificate trusted in place of the JDK's authorities
+     */
+    public record Tls(Optional<Path> caCertificate, Optional<Identity> client) {
+        /** The JDK's authorities, and no client certificate. */
+        public static final Tls DEFAULT = new Tls(Optional.empty(), Optional.empty());
+    }
+
+    /** A client certificate and its private key. */
+    public record Identity(Path certificate, Path key) {}
+
+    /** Copies the headers. */
+    public Endpoint {
+        var sorted = new TreeMap<String, Secret>(String.CASE_INSENSITIVE_ORDER);
+        sorted.putAll(headers);
+        headers = Collections.unmodifiableMap(sorted);
+    }
+
+    /**
+     * The endpoint at a URL as a person writes it. A user and password in it become an Authorization header.
+     *
+     * @throws IllegalArgumentException if it is no http or https URL
+     */
+    public static Endpoint of(String text) {
+        URI url = parse(text);
+        var endpoint = new Endpoint(url, Map.of(), Tls.DEFAULT, DEFAULT_STALL_TIMEOUT);
+        if (url.getRawUserInfo() == null) {
+            return endpoint;
+        }
+        String[] login = URLDecoder.decode(url.getRawUserInfo().replace("+", "%2B"), UTF_8)
+                .split(":", 2);
+        return endpoint.withLogin(login[0], new Secret(login.length == 2 ? login[1] : ""));
+    }
+
+    /** Adds HTTP Basic authentication. */
+    public Endpoint withLogin(String username, Secret password) {
+        byte[] login = (username + ":" + password.reveal()).getBytes(UTF_8);
+        return withHeader("Authorization", "Basic " + Base64.getEncoder().encodeToString(login));
+    }
+
+    /**
+     * Adds or replaces a header.
+     *
+     * @throws IllegalArgumentException if HTTP cannot carry it, or it would change how a body is framed
+     */
+    public Endpoint withHeader(String name, String value) {
+        if (!HEADER_NAME.matcher(name).matches()) {
+            throw new IllegalArgumentException("a header's name takes only letters, digits and marks such as '-'");
+        }
+        if (FRAMING.contains(name.toLowerCase(Locale.ROOT))) {
+            throw new IllegalArgumentException(
+                    "the header " + name + " is not for setting: Sluice frames each request");
+        }
+        if (!HEADER_VALUE.matcher(value.strip()).matches()) {
+            throw new IllegalArgumentException("the header " + name + " must be one line of ASCII");
+        }
+        var more = new TreeMap<String, Secret>(String.CASE_INSENSITIVE_ORDER);
+        more.putAll(headers);
+        more.put(name, new Secret(value.strip()));
+        return new Endpoint(url, more, tls, stallTimeout);
+    }
+
+    /** This endpoint with other TLS files. */
+    public Endpoint withTls(Tls tls) {
+        return new Endpoint(url, headers, tls, stallTimeout);
+    }
+
+    /** This endpoint with another stall timeout. */
+    public Endpoint withStallTimeout(Duration stallTimeout) {
+        return new Endpoint(url, headers, tls, stallTimeout);
+    }
+
+    /** Whether it speaks TLS. */
+    public boolean secure() {
+        return url.getScheme().equalsIgnoreCase("https");
+    }
+
+    /** The port, stated or not. */
+    public int port() {
+        return url.getPort() < 0 ? usualPort() : url.getPort();
+    }
+
+    /** The host, and the port unless it is the usual one: what the Host header says. */
+    public String authority() {
+        return url.getHost().toLowerCase(Locale.ROOT) + (port() == usualPort() ? "" : ":" + port());
+    }
+
+    /** The URL's path, percent-encoded, with a slash at each end. */
+    public String root() {
+        String path = url.getRawPath();
+        return path.endsWith("/") ? path : path + "/";
+    }
+
+    /** The URL without its secrets, ending in a slash. */
+    public String address() {
+        return (secure() ? "https://" : "http://") + authority() + root();
+    }
+
+    @Override
+    public String toString() {
+        return address();
+    }
+
+    private int usualPort() {
+        return secure() ? 443 : 80;
+    }
+
+    private static URI parse(String text) {
+        URI url;
+        try {
+            url = new URI(new URI(text.strip().replace(" ", "%20")).toASCIIString());
+        } catch (URISyntaxException e) {
+            throw new IllegalArgumentException(
+                    "not a valid URL (" + e.getReason() + "); percent-encode marks such as % and |");
+        }
+        if (!"http".equalsIgnoreCase(url.getScheme()) && !"https".equalsIgnoreCase(url.getScheme())) {
+            throw new IllegalArgumentException("the URL must start with http:// or https://");
+        }
+        if (url.getHost() == null || url.getPort() == 0 || url.getPort() > 65_535) {
+            throw new IllegalArgumentException("the URL needs a valid host and port; a host has no '_', and marks"
+                    + " such as @ and / in a password must be percent-encoded");
+        }
+        if (url.getRawFragment() != null) {
+            throw new IllegalArgumentException("the URL has a '#', which no server sees; write it as %23");
+        }
+        return url;
+    }
+}

@@ -1,0 +1,80 @@
+package dev.sluice.remote;
+
+import dev.sluice.concurrent.flow.Slot;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A slot, as a {@link Throttle} hands it to a remote for one request. It belongs to the fiber that got it. Closing it
+ * without a {@link #report} tells the throttle nothing about the remote.
+ */
+public final class Permit implements AutoCloseable {
+    private final Throttle throttle;
+    private final Slot slot;
+    private final ThrottlePolicy.Ticket ticket;
+    private final long begun = System.nanoTime();
+    private @Nullable CompletableFuture<?> lingering;
+    private long bytes;
+    private boolean ended;
+
+    Permit(Throttle throttle, Slot slot, ThrottlePolicy.Ticket ticket) {
+        this.throttle = throttle;
+        this.slot = slot;
+        this.ticket = ticket;
+    }
+
+    /**
+     * Parks until this many more bytes may go. Call it before a request and before each chunk.
+     *
+     * @throws FailureException if this node's lease has run out, and the request must be cut
+     */
+    public void clear(int count) throws InterruptedException, FailureException {
+        throttle.paceBytes(count);
+        if (throttle.leaseLost()) {
+            throw new FailureException(Throttle.LEASE_LOST);
+        }
+        bytes += count;
+    }
+
+    /** Parks until the rate allows one more request in this slot, as for a redirect. */
+    public void again() throws InterruptedException {
+        throttle.paceRequest();
+    }
+
+    /** Says how the request ended, and gives the result back. */
+    public <T> Result<T> report(Result<T> result) {
+        return report(result, Duration.ZERO);
+    }
+
+    /** As {@link #report(Result)}, for an answer that may have asked us to stay away for a time. */
+    public <T> Result<T> report(Result<T> result, Duration retryAfter) {
+        Failure failure = result instanceof Result.Failed<T>(Failure why) ? why : null;
+        ended = true;
+        throttle.end(ticket, failure, retryAfter);
+        throttle.tell(begun, bytes, RequestReport.Outcome.of(failure));
+        return result;
+    }
+
+    /** Keeps the slot past {@link #close}, until something that cannot be cancelled has stopped. */
+    public void keepUntil(CompletableFuture<?> stopped) {
+        lingering = stopped;
+    }
+
+    @Override
+    public void close() {
+        try {
+            if (!ended) {
+                ended = true;
+                throttle.abandon(ticket);
+                throttle.tell(begun, bytes, RequestReport.Outcome.CUT);
+            }
+        } finally {
+            if (lingering == null) {
+                slot.close();
+            } else {
+                var _ = lingering.whenComplete((_, _) -> slot.close());
+            }
+        }
+    }
+}

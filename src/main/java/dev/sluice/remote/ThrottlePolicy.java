@@ -1,0 +1,169 @@
+package dev.sluice.remote;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides how many requests a remote may have open, and enforces nothing. Not thread-safe, and has no clock: times are
+ * nanoseconds from any origin.
+ *
+ * <p>A remote is stopped for as long as it asks. In an outage it is held too, and after each of a series of growing
+ * waits a single request goes through as a probe. Otherwise its limit is what {@link Capacity} has found.
+ */
+final class ThrottlePolicy {
+    static final long NEVER = Long.MAX_VALUE;
+    static final long FIRST_WAIT = Duration.ofMillis(200).toNanos();
+    static final long LONGEST_WAIT = Duration.ofSeconds(10).toNanos();
+
+    /** A probe that lasts longer than connecting can is getting through, and may be a very long upload. */
+    static final long PROBE_TRUSTED_AFTER = Duration.ofSeconds(15).toNanos();
+
+    /** What was learnt of a remote's capacity is stale after it has been idle for this long. */
+    static final long FORGET_AFTER = Duration.ofMinutes(1).toNanos();
+
+    private final Capacity capacity;
+    private int open;
+    private long lastEnd;
+    private Failure.@Nullable Trouble lastBusy;
+
+    private Failure.@Nullable Trouble stop;
+    private long stopEnds;
+
+    private Failure.@Nullable Trouble outage;
+    private long outages;
+    private long probeWait;
+    private long probeDue;
+    private @Nullable Ticket probe;
+
+    /** One request, from its beginning to its end. */
+    static final class Ticket {
+        private final long era;
+        private final long outages;
+        private final long begun;
+
+        private Ticket(long era, long outages, long begun) {
+            this.era = era;
+            this.outages = outages;
+            this.begun = begun;
+        }
+    }
+
+    ThrottlePolicy(int maxParallel) {
+        capacity = new Capacity(maxParallel);
+    }
+
+    void setMaxParallel(int maxParallel) {
+        capacity.setCeiling(maxParallel);
+    }
+
+    /** How many requests may be open, counting those that are. */
+    int slots(long now) {
+        if (!admits(now)) {
+            return 0;
+        }
+        return outage == null ? capacity.limit() : Math.min(open + 1, capacity.limit());
+    }
+
+    /** Whether a request that has its slot may begin. It may have got the slot just before a hold. */
+    boolean admits(long now) {
+        advance(now);
+        return stop == null && (outage == null || (probe == null && now >= probeDue));
+    }
+
+    Ticket begin(long now) {
+        var ticket = new Ticket(capacity.begin(++open), outages, now);
+        if (outage != null) {
+            probe = ticket;
+        }
+        return ticket;
+    }
+
+    /**
+     * A request got an answer, or failed for want of one.
+     *
+     * @param failure null for a success
+     * @param retryAfter how long the remote asked to be left alone, or zero
+     */
+    void end(Ticket ticket, @Nullable Failure failure, long retryAfter, long now) {
+        abandon(ticket, now);
+        // A request that began before the latest outage was noticed says nothing new about it.
+        boolean news = ticket.outages == outages;
+        if (!(failure instanceof Failure.Trouble trouble)) {
+            if (news) {
+                outage = null;
+                probeWait = 0;
+            }
+            if (!(failure instanceof Failure.Retryable)) {
+                capacity.succeeded(ticket.era, now);
+            }
+            return;
+        }
+        boolean unusable = true;
+        if (trouble instanceof Failure.Busy) {
+            lastBusy = trouble;
+            unusable = capacity.refused(ticket.era, stop == null ? retryAfter : 0, now) || outage != null;
+        }
+        if (retryAfter > 0) {
+            hold(retryAfter, trouble, now);
+        }
+        if (unusable && news) {
+            outage = trouble;
+            outages++;
+            probeWait = Math.clamp(probeWait * 2, FIRST_WAIT, LONGEST_WAIT);
+            probeDue = now + (retryAfter > 0 ? retryAfter : probeWait);
+        }
+    }
+
+    /** A request ended for a reason of our own, which says nothing about the remote. */
+    @SuppressWarnings("ReferenceEquality") // A ticket is its identity.
+    void abandon(Ticket ticket, long now) {
+        open--;
+        lastEnd = now;
+        if (ticket == probe) {
+            probe = null;
+        }
+    }
+
+    /** Stops the remote for this long, unless it is stopped for longer. */
+    void hold(long nanos, Failure.Trouble why, long now) {
+        if (stop == null || now + nanos > stopEnds) {
+            stop = why;
+            stopEnds = now + nanos;
+        }
+    }
+
+    /** When the passing of time alone may next change {@link #slots}, or {@link #NEVER}. */
+    long nextChange(long now) {
+        advance(now);
+        if (stop != null) {
+            return stopEnds;
+        }
+        if (outage != null) {
+            return probe != null ? probe.begun + PROBE_TRUSTED_AFTER : now < probeDue ? probeDue : NEVER;
+        }
+        return open == 0 && capacity.lowered() ? lastEnd + FORGET_AFTER : NEVER;
+    }
+
+    RemoteStatus status(int maxParallel, int active, long now) {
+        advance(now);
+        if (stop != null || outage != null) {
+            return new RemoteStatus(maxParallel, 0, active, RemoteStatus.State.HELD, stop != null ? stop : outage);
+        }
+        return capacity.lowered()
+                ? new RemoteStatus(maxParallel, capacity.limit(), active, RemoteStatus.State.THROTTLED, lastBusy)
+                : new RemoteStatus(maxParallel, maxParallel, active, RemoteStatus.State.READY, null);
+    }
+
+    private void advance(long now) {
+        if (stop != null && now >= stopEnds) {
+            stop = null;
+        }
+        if (probe != null && now - probe.begun >= PROBE_TRUSTED_AFTER) {
+            probe = null;
+            outage = null;
+        }
+        if (stop == null && outage == null && open == 0 && capacity.lowered() && now - lastEnd >= FORGET_AFTER) {
+            capacity.reset();
+        }
+    }
+}

@@ -1,0 +1,153 @@
+package dev.sluice.remote.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.concurrent.flow.Lane;
+import dev.sluice.remote.Failure;
+import dev.sluice.remote.FailureException;
+import dev.sluice.remote.HttpSettings;
+import dev.sluice.remote.Remote;
+import dev.sluice.remote.Result;
+import dev.sluice.remote.Throttle;
+import dev.sluice.remote.Upload;
+import dev.sluice.remote.wire.Body;
+import dev.sluice.remote.wire.Reply;
+import dev.sluice.remote.wire.Request;
+import dev.sluice.remote.wire.Wire;
+import io.vertx.core.Vertx;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+
+/** Sends each file in one PUT or POST. */
+public final class HttpRemote implements Remote, Remote.Webhooks, Remote.Reads {
+    private final HttpSettings settings;
+    private final Throttle throttle;
+    private final Wire wire;
+    private final Optional<WebhookKey> webhookKey;
+
+    /** Connects only when it is first used. */
+    public HttpRemote(Vertx vertx, HttpSettings settings) {
+        this.settings = settings;
+        throttle = new Throttle(settings.limits());
+        wire = new Wire(vertx, settings.endpoint(), throttle);
+        webhookKey = settings.webhookSecret().map(WebhookKey::new);
+    }
+
+    @Override
+    public HttpSettings settings() {
+        return settings;
+    }
+
+    @Override
+    public Throttle throttle() {
+        return throttle;
+    }
+
+    @Override
+    public Result<String> put(Upload upload, Lane lane) throws InterruptedException {
+        try {
+            Body body = Body.of(upload, throttle);
+            Request request = settings.formField().isPresent()
+                    ? form(upload, body, settings.formField().get())
+                    : new Request(
+                            settings.method().name(),
+                            wire.target(upload.path()),
+                            Map.of("Content-Type", upload.contentType(), "Idempotency-Key", upload.idempotencyKey()),
+                            body);
+            return wire.send(request, lane, wire.failures()::expectSuccess).map(_ -> body.sha256());
+        } catch (FailureException e) {
+            return e.result();
+        }
+    }
+
+    @Override
+    public Result<Boolean> exists(String path, Lane lane) throws InterruptedException {
+        if (settings.formField().isPresent()) {
+            return new Result.Failed<>(new Failure.Hopeless("a remote that takes forms cannot say which files it has"));
+        }
+        return wire.send(head(path), lane, wire.failures()::expectPresence);
+    }
+
+    /** An inbox need not answer a HEAD of itself with success, so only a sign of real trouble fails the check. */
+    @Override
+    public Result<String> check(Lane lane) throws InterruptedException {
+        return wire.send(head(""), lane, reply -> {
+            if (!reply.ok()) {
+                Failure failure = wire.failures().of(reply);
+                if (failure instanceof Failure.Trouble || (reply.status() >= 500 && reply.status() != 501)) {
+                    return new Result.Failed<>(failure);
+                }
+            }
+            return new Result.Ok<>("the server answers HEAD with " + reply.status());
+        });
+    }
+
+    @Override
+    public Result<Integer> post(String path, String eventId, byte[] json, Lane lane) throws InterruptedException {
+        var request = new Request(
+                "POST",
+                wire.target(path),
+                Map.of("Content-Type", "application/json", "Idempotency-Key", eventId, "webhook-id", eventId),
+                Body.of(json));
+        return wire.send(request, lane, headers -> stamp(headers, eventId, json), wire.failures()::expectSuccess);
+    }
+
+    @Override
+    public Result<Answer> get(String pathAndQuery, int maxBytes, Lane lane) throws InterruptedException {
+        if (!pathAndQuery.chars().allMatch(c -> c > ' ' && c < 0x7f && c != '#')) {
+            return new Result.Failed<>(new Failure.Hopeless("the path of a GET must be percent-encoded"));
+        }
+        String target = wire.withQuery(settings.endpoint().root() + pathAndQuery);
+        return wire.send(new Request("GET", target, Map.of(), Body.none(), maxBytes), lane, it -> answer(it, maxBytes));
+    }
+
+    @Override
+    public void close() {
+        wire.close();
+    }
+
+    private Result<Answer> answer(Reply reply, int maxBytes) {
+        if (!reply.ok() && wire.failures().of(reply) instanceof Failure.Trouble trouble) {
+            return new Result.Failed<>(trouble);
+        }
+        if (reply.ok() && !reply.whole()) {
+            return new Result.Failed<>(new Failure.Hopeless("the answer is longer than " + maxBytes + " bytes"));
+        }
+        return new Result.Ok<>(new Answer(
+                reply.status(), reply.header("Content-Type"), reply.body().getBytes()));
+    }
+
+    /** Receivers turn down an old timestamp, so it is taken only when the request is about to go. */
+    private void stamp(Map<String, String> headers, String eventId, byte[] json) {
+        long timestamp = Instant.now().getEpochSecond();
+        headers.put("webhook-timestamp", Long.toString(timestamp));
+        webhookKey.ifPresent(key -> headers.put("webhook-signature", key.sign(eventId, timestamp, json)));
+    }
+
+    private Request head(String path) {
+        return new Request("HEAD", wire.target(path), Map.of(), Body.none());
+    }
+
+    /** The boundary follows from the idempotency key, so that every try has the same bytes. */
+    private Request form(Upload upload, Body body, String field) {
+        String boundary =
+                "sluice-" + UUID.nameUUIDFromBytes(upload.idempotencyKey().getBytes(UTF_8));
+        String head = "--" + boundary + "\r\n"
+                + "Content-Disposition: form-data; name=" + quoted(field) + "; filename=" + quoted(upload.path())
+                + "\r\nContent-Type: " + upload.contentType() + "\r\n\r\n";
+        body.frame(head.getBytes(UTF_8), ("\r\n--" + boundary + "--\r\n").getBytes(UTF_8));
+        var headers = Map.of(
+                "Content-Type",
+                "multipart/form-data; boundary=" + boundary,
+                "Idempotency-Key",
+                upload.idempotencyKey());
+        return new Request("POST", wire.target(""), headers, body);
+    }
+
+    /** As browsers write a name in a form. */
+    private static String quoted(String name) {
+        return '"' + name.replace("\"", "%22").replace("\r", "%0D").replace("\n", "%0A") + '"';
+    }
+}

@@ -1,0 +1,143 @@
+package dev.sluice.remote.wire;
+
+import dev.sluice.remote.Digests;
+import dev.sluice.remote.FailureException;
+import dev.sluice.remote.Source;
+import dev.sluice.remote.Throttle;
+import dev.sluice.remote.Upload;
+import java.io.IOException;
+import java.security.MessageDigest;
+import java.util.Objects;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a request carries: bytes in memory, or a range of a source that is read as it goes. It can be sent again, by one
+ * fiber at a time, and counts no byte as progress twice.
+ */
+public final class Body {
+    private static final int SMALL = 64 << 10;
+    private static final byte[] NOTHING = {};
+
+    private final byte @Nullable [] content;
+    private final @Nullable Source source;
+    private final long offset;
+    private final long size;
+    private final LongConsumer progress;
+    private byte[] head = NOTHING;
+    private byte[] tail = NOTHING;
+    private @Nullable MessageDigest digest;
+    private long streamed;
+    private long counted;
+
+    private Body(byte @Nullable [] content, @Nullable Source source, long offset, long size, LongConsumer progress) {
+        this.content = content;
+        this.source = source;
+        this.offset = offset;
+        this.size = size;
+        this.progress = progress;
+    }
+
+    /** No body. */
+    public static Body none() {
+        return of(NOTHING);
+    }
+
+    /** Bytes that are no file. */
+    public static Body of(byte[] bytes) {
+        return of(bytes, _ -> {});
+    }
+
+    /** A file that has been read. */
+    public static Body of(byte[] bytes, LongConsumer progress) {
+        return new Body(bytes, null, 0, bytes.length, progress);
+    }
+
+    /** A range of a source, of at least one byte. */
+    public static Body of(Source source, long offset, long size, LongConsumer progress) {
+        return new Body(null, source, offset, size, progress);
+    }
+
+    /** A whole file that is read only once, now if it is small, and has a {@link #sha256} when it has been sent. */
+    public static Body of(Upload upload, Throttle throttle) throws FailureException, InterruptedException {
+        Source source = upload.source();
+        if (isSmall(source, throttle)) {
+            try {
+                return of(source.readAll(), upload.progress());
+            } catch (IOException e) {
+                throw Source.failure(e);
+            }
+        }
+        Body body = of(source, 0, source.size(), upload.progress());
+        body.digest = Digests.sha256();
+        return body;
+    }
+
+    /** Whether a file may wait for its slot in memory. */
+    public static boolean isSmall(Source source, Throttle throttle) {
+        return source.size() <= Math.min(SMALL, throttle.chunkSize());
+    }
+
+    /** Puts bytes before and after the content, as a form does. They count neither as progress nor for the digest. */
+    public void frame(byte[] head, byte[] tail) {
+        this.head = head;
+        this.tail = tail;
+    }
+
+    /** The SHA-256, in hex, of a whole file that has been sent. Ask once. */
+    public String sha256() {
+        return content != null ? Digests.sha256Hex(content) : Digests.hex(Objects.requireNonNull(digest));
+    }
+
+    long length() {
+        return head.length + size + tail.length;
+    }
+
+    /** All that is to be sent, or null if it must be streamed. */
+    byte @Nullable [] inMemory() {
+        if (content == null || length() == size) {
+            return content;
+        }
+        var all = new byte[(int) length()];
+        System.arraycopy(head, 0, all, 0, head.length);
+        System.arraycopy(content, 0, all, head.length, content.length);
+        System.arraycopy(tail, 0, all, head.length + content.length, tail.length);
+        return all;
+    }
+
+    /** Reads the range into the sink, for as long as that wants more. */
+    void stream(int chunkSize, Source.Sink<RuntimeException> sink) throws InterruptedException, FailureException {
+        streamed = 0;
+        if (digest != null) {
+            digest.reset();
+        }
+        if (head.length > 0 && !sink.write(head, head.length, false)) {
+            return;
+        }
+        boolean whole = Objects.requireNonNull(source).stream(offset, size, chunkSize, (chunk, length, last) -> {
+            if (digest != null) {
+                digest.update(chunk, 0, length);
+            }
+            boolean wanted = sink.write(chunk, length, last && tail.length == 0);
+            if (wanted) {
+                streamed += length;
+                reached(streamed);
+            }
+            return wanted;
+        });
+        if (whole && tail.length > 0) {
+            sink.write(tail, tail.length, true);
+        }
+    }
+
+    void delivered() {
+        reached(size);
+    }
+
+    private void reached(long position) {
+        if (position > counted) {
+            progress.accept(position - counted);
+            counted = position;
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package dev.sluice.remote.wire;
+
+import dev.sluice.remote.Endpoint;
+import dev.sluice.remote.Throttle;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.impl.HttpClientInternal;
+import io.vertx.core.impl.ContextInternal;
+import io.vertx.core.impl.VertxInternal;
+import io.vertx.core.net.PemKeyCertOptions;
+import io.vertx.core.net.PemTrustOptions;
+import io.vertx.core.net.SocketAddress;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The connections to one endpoint. Safe from any thread.
+ *
+ * <p>Vert.x's own pool has a fixed size, and can neither close a chosen idle connection nor drop one whose peer has
+ * stopped reading. This one needs no size: only the holder of a slot connects, only when nothing is idle, and it gives
+ * the connection back or closes it before it gives up the slot. What is left is to shrink when the limit does.
+ */
+final class Connections implements AutoCloseable {
+    /** For TCP, and as long again for TLS. */
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(7);
+
+    private final HttpClientInternal client;
+    private final SocketAddress server;
+    private final Throttle throttle;
+    private final Duration stallTimeout;
+    private final List<ContextInternal> loops;
+    private final AtomicInteger turn = new AtomicInteger();
+
+    // Guarded by this.
+    private final Deque<Connection> idle = new ArrayDeque<>();
+    private int open;
+
+    Connections(Vertx vertx, Endpoint endpoint, Throttle throttle) {
+        this.throttle = throttle;
+        client = (HttpClientInternal) vertx.createHttpClient(options(endpoint));
+        server = SocketAddress.inetSocketAddress(
+                endpoint.port(), endpoint.url().getHost().replaceAll("^\\[|]$|\\.$", ""));
+        stallTimeout = endpoint.stallTimeout();
+        // The other half of the cores is for the fibers, which read and hash.
+        loops = Stream.generate(((VertxInternal) vertx)::createEventLoopContext)
+                .limit(Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 1, 8))
+                .toList();
+        throttle.onCeiling(this::shrink);
+    }
+
+    /** The connection that was used last, which lets the others go idle and close. */
+    synchronized @Nullable Connection takeIdle() {
+        return idle.pollLast();
+    }
+
+    /** The event loop for a new connection. */
+    ContextInternal nextLoop() {
+        return loops.get(Math.floorMod(turn.getAndIncrement(), loops.size()));
+    }
+
+    /** Connects, on the event loop that this is called on. */
+    Future<Connection> connect() {
+        return client.connect(server, server).map(connected -> {
+            synchronized (this) {
+                open++;
+            }
+            return new Connection(connected, this, stallTimeout);
+        });
+    }
+
+    /** Takes back a healthy connection, or says that it is one too many and must be closed. */
+    synchronized boolean offer(Connection connection) {
+        if (open > throttle.ceiling()) {
+            forget(connection);
+            return false;
+        }
+        idle.addLast(connection);
+        return true;
+    }
+
+    /** Takes a connection out of the idle ones, unless a request has just done so. */
+    synchronized boolean withdraw(Connection connection) {
+        return idle.remove(connection);
+    }
+
+    /** Stops counting a connection that is closed or about to be. */
+    synchronized void forget(Connection connection) {
+        if (connection.counted) {
+            connection.counted = false;
+            idle.remove(connection);
+            open--;
+        }
+    }
+
+    @Override
+    public void close() {
+        var _ = client.close();
+    }
+
+    private synchronized void shrink() {
+        while (open > throttle.ceiling() && !idle.isEmpty()) {
+            Connection surplus = idle.getFirst();
+            forget(surplus);
+            surplus.loop().runOnContext(_ -> surplus.close(() -> {}));
+        }
+    }
+
+    private static HttpClientOptions options(Endpoint endpoint) {
+        var options = new HttpClientOptions()
+                .setSsl(endpoint.secure())
+                .setVerifyHost(true)
+                .setConnectTimeout((int) CONNECT_TIMEOUT.toMillis())
+                .setSslHandshakeTimeout(CONNECT_TIMEOUT.toSeconds())
+                .setMaxHeaderSize(64 << 10)
+                .setMaxChunkSize(64 << 10)
+                .setTcpKeepAlive(true);
+        Endpoint.Tls tls = endpoint.tls();
+        tls.caCertificate().ifPresent(ca -> options.setTrustOptions(new PemTrustOptions().addCertPath(ca.toString())));
+        tls.client()
+                .ifPresent(identity -> options.setKeyCertOptions(new PemKeyCertOptions()
+                        .setCertPath(identity.certificate().toString())
+                        .setKeyPath(identity.key().toString())));
+        return options;
+    }
+}

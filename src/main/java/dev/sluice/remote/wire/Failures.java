@@ -1,0 +1,150 @@
+package dev.sluice.remote.wire;
+
+import dev.sluice.remote.Endpoint;
+import dev.sluice.remote.Failure;
+import dev.sluice.remote.Result;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.ssl.NotSslRecordException;
+import java.net.UnknownHostException;
+import java.security.cert.CertificateException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
+
+/** Sorts what goes wrong with one endpoint by what to do about it, and words it without the endpoint's secrets. */
+public final class Failures {
+    private static final int LONGEST_QUOTE = 200;
+
+    /** Hiding shorter values, such as "true", would garble every message and protect nothing. */
+    private static final int SHORTEST_SECRET = 6;
+
+    private final String server;
+    private final List<String> secrets;
+
+    Failures(Endpoint endpoint) {
+        server = endpoint.authority();
+        var values = new ArrayList<String>();
+        endpoint.headers().values().forEach(value -> values.add(value.reveal()));
+        Stream.of(
+                        endpoint.url().getRawQuery(),
+                        endpoint.url().getQuery(),
+                        endpoint.url().getUserInfo())
+                .filter(Objects::nonNull)
+                .forEach(values::add);
+        secrets = values.stream()
+                .flatMap(value -> Stream.concat(Stream.of(value), Stream.of(value.split("[ &=:;,]"))))
+                .filter(value -> value.length() >= SHORTEST_SECRET)
+                .sorted(Comparator.comparingInt(String::length).reversed())
+                .toList();
+    }
+
+    /** Success with the status for 2xx, and otherwise the failure. */
+    public Result<Integer> expectSuccess(Reply reply) {
+        return reply.ok() ? new Result.Ok<>(reply.status()) : new Result.Failed<>(of(reply));
+    }
+
+    /** What the answer to a HEAD says about whether there is such a file. */
+    public Result<Boolean> expectPresence(Reply reply) {
+        boolean absent = reply.status() == 404 || reply.status() == 410;
+        return absent || reply.ok() ? new Result.Ok<>(!absent) : new Result.Failed<>(of(reply));
+    }
+
+    /** Sorts an answer that is no success by its status. */
+    public Failure of(Reply reply) {
+        String reason = "HTTP " + HttpResponseStatus.valueOf(reply.status());
+        if (reply.status() / 100 == 3) {
+            // The query of a login page often holds a token.
+            String location = reply.header("Location").split("[?#]", 2)[0].replaceFirst("//[^/]*@", "//");
+            return new Failure.Hopeless(reason + ": a redirect to '" + quote(location) + "', which is not followed");
+        }
+        String type = reply.header("Content-Type");
+        String said = type.startsWith("text/plain") || type.contains("json")
+                ? quote(reply.body().toString())
+                : "";
+        return byStatus(reply.status(), said.isEmpty() || reason.contains(said) ? reason : reason + ": " + said);
+    }
+
+    /**
+     * Sorts by status alone. A 403 is the file's failure and not the remote's, since it may be for some paths only, and
+     * would then hold up all the others.
+     */
+    public static Failure byStatus(int status, String reason) {
+        return switch (status) {
+            case 429, 503 -> new Failure.Busy(reason);
+            case 401, 407, 511 -> new Failure.Refused(reason);
+            case 507 -> new Failure.Down(reason);
+            case 408, 409, 423, 425 -> new Failure.Retryable(reason);
+            case 501, 505 -> new Failure.Hopeless(reason);
+            default -> status >= 500 ? new Failure.Retryable(reason) : new Failure.Hopeless(reason);
+        };
+    }
+
+    /** Makes a server's words fit for a reason: one short line, with no control character and none of our secrets. */
+    public String quote(String text) {
+        for (String secret : secrets) {
+            text = text.replace(secret, "***");
+        }
+        String line = text.replaceAll("[\\p{Cc}\\p{Cf}\\p{Z}]+", " ").strip();
+        return line.codePointCount(0, line.length()) <= LONGEST_QUOTE
+                ? line
+                : line.substring(0, line.offsetByCodePoints(0, LONGEST_QUOTE)) + "...";
+    }
+
+    Failure unreachable(Throwable thrown) {
+        if (causes(thrown).anyMatch(CertificateException.class::isInstance)) {
+            return new Failure.Refused("the certificate of " + server + " is not trusted (" + rootMessage(thrown)
+                    + "); ca-certificate takes a private CA");
+        }
+        if (causes(thrown).anyMatch(NotSslRecordException.class::isInstance)) {
+            return new Failure.Refused(server + " does not speak TLS; its URL may need http://");
+        }
+        if (causes(thrown).anyMatch(UnknownHostException.class::isInstance)) {
+            return new Failure.Down("cannot find the host " + server);
+        }
+        return refusedByTls(thrown)
+                ? tlsRefusal(thrown)
+                : new Failure.Down("cannot connect to " + server + ": " + rootMessage(thrown));
+    }
+
+    /** In TLS 1.3 a server turns down a client's certificate only after the client thinks that it is connected. */
+    Failure broken(Throwable thrown) {
+        return refusedByTls(thrown)
+                ? tlsRefusal(thrown)
+                : new Failure.Retryable("the connection to " + server + " broke: " + rootMessage(thrown));
+    }
+
+    Failure stalled(Duration after) {
+        String time = after.toMillisPart() == 0 ? after.toSeconds() + " s" : after.toMillis() + " ms";
+        return new Failure.Retryable("the request to " + server + " made no progress for " + time);
+    }
+
+    private Failure tlsRefusal(Throwable thrown) {
+        return new Failure.Refused(server + " refused the TLS handshake (" + rootMessage(thrown)
+                + "); it may want a client-certificate, or another one");
+    }
+
+    private static boolean refusedByTls(Throwable thrown) {
+        return causes(thrown)
+                .anyMatch(cause -> cause instanceof SSLException
+                        && String.valueOf(cause.getMessage())
+                                .matches("(?s).*fatal alert: \\w*(certificate|handshake|unknown_ca|protocol).*"));
+    }
+
+    private String rootMessage(Throwable thrown) {
+        Throwable root = causes(thrown).toList().getLast();
+        return quote(
+                Objects.requireNonNullElse(root.getMessage(), root.getClass().getSimpleName()));
+    }
+
+    private static Stream<Throwable> causes(Throwable thrown) {
+        var causes = new ArrayList<Throwable>();
+        for (Throwable cause = thrown; cause != null && !causes.contains(cause); cause = cause.getCause()) {
+            causes.add(cause);
+        }
+        return causes.stream();
+    }
+}

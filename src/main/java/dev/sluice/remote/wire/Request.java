@@ -1,0 +1,28 @@
+package dev.sluice.remote.wire;
+
+import java.util.Map;
+
+/**
+ * One HTTP request.
+ *
+ * @param target the path from the server's root and any query, percent-encoded
+ * @param maxReply how many bytes of the answer's body to take; a longer one is cut there
+ */
+public record Request(String method, String target, Map<String, String> headers, Body body, int maxReply) {
+    private static final int ENOUGH_FOR_AN_ERROR = 64 << 10;
+
+    /** A request whose answer says little. */
+    public Request(String method, String target, Map<String, String> headers, Body body) {
+        this(method, target, headers, body, ENOUGH_FOR_AN_ERROR);
+    }
+
+    Request to(String otherTarget) {
+        return new Request(method, otherTarget, headers, body, maxReply);
+    }
+
+    /** Leaves out the headers and the query, which may be secret. */
+    @Override
+    public String toString() {
+        return method + " " + target.split("\\?", 2)[0];
+    }
+}

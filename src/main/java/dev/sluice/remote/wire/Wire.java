@@ -1,0 +1,215 @@
+package dev.sluice.remote.wire;
+
+import dev.sluice.concurrent.flow.Lane;
+import dev.sluice.concurrent.reactor.Fibers;
+import dev.sluice.remote.Endpoint;
+import dev.sluice.remote.Failure;
+import dev.sluice.remote.FailureException;
+import dev.sluice.remote.Permit;
+import dev.sluice.remote.Result;
+import dev.sluice.remote.Throttle;
+import io.vertx.core.Vertx;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Sends requests to one endpoint, each in a slot of the remote's throttle. Safe from any fiber. */
+public final class Wire implements AutoCloseable {
+    private static final int MOST_REDIRECTS = 3;
+    private static final Set<String> WITH_BODY = Set.of("PUT", "POST");
+
+    private final Endpoint endpoint;
+    private final Throttle throttle;
+    private final Credentials credentials;
+    private final Connections connections;
+    private final Failures failures;
+    private final String authority;
+    private final String root;
+
+    /** Makes a request the remote's own. */
+    public interface Credentials {
+        /**
+         * Adds to the headers, whose names are compared without regard to case. Called on the fiber, after it has its
+         * slot, so a signature is never stale.
+         */
+        void addTo(Map<String, String> headers, Request request) throws FailureException;
+    }
+
+    /** A wire whose requests carry the endpoint's headers. */
+    public Wire(Vertx vertx, Endpoint endpoint, Throttle throttle) {
+        this(
+                vertx,
+                endpoint,
+                throttle,
+                (headers, _) -> endpoint.headers().forEach((name, value) -> headers.put(name, value.reveal())));
+    }
+
+    /** A wire that leaves the endpoint's headers to the credentials. */
+    public Wire(Vertx vertx, Endpoint endpoint, Throttle throttle, Credentials credentials) {
+        this.endpoint = endpoint;
+        this.throttle = throttle;
+        this.credentials = credentials;
+        connections = new Connections(vertx, endpoint, throttle);
+        failures = new Failures(endpoint);
+        authority = endpoint.authority();
+        root = endpoint.root();
+    }
+
+    /** The target for a path below the endpoint, or for the empty path, the endpoint's URL as it was written. */
+    public String target(String path) {
+        String own = endpoint.url().getRawPath();
+        return withQuery(path.isEmpty() && !own.isEmpty() ? own : root + PercentEncoding.path(path));
+    }
+
+    /** Adds the endpoint's own query, if it has one, to a target. */
+    public String withQuery(String target) {
+        String query = endpoint.url().getRawQuery();
+        return query == null ? target : target + (target.contains("?") ? "&" : "?") + query;
+    }
+
+    /** Sorts this endpoint's answers. */
+    public Failures failures() {
+        return failures;
+    }
+
+    /**
+     * Waits for a slot, makes the request, and tells the throttle what the judge made of the answer. Within that slot it
+     * follows a 307 or 308 on the same server, and tries once more if a connection that had been idle turns out dead.
+     */
+    public <T> Result<T> send(Request request, Lane lane, Function<Reply, Result<T>> judge)
+            throws InterruptedException {
+        return send(request, lane, _ -> {}, judge);
+    }
+
+    /** As {@link #send(Request, Lane, Function)}, with headers that are added only when the wait for a slot is over. */
+    public <T> Result<T> send(
+            Request request, Lane lane, Consumer<Map<String, String>> lateHeaders, Function<Reply, Result<T>> judge)
+            throws InterruptedException {
+        try (Permit permit = throttle.admit(lane)) {
+            boolean fresh = false;
+            for (int redirects = 0; ; permit.again()) {
+                Map<String, String> headers;
+                try {
+                    headers = headersOf(request);
+                } catch (FailureException noCredentials) {
+                    return permit.report(noCredentials.result());
+                }
+                lateHeaders.accept(headers);
+                Exchange.Ending ending = exchange(request, headers, permit, fresh);
+                fresh = ending instanceof Exchange.Broken broken && broken.reused();
+                Optional<String> elsewhere = redirects < MOST_REDIRECTS ? redirect(request, ending) : Optional.empty();
+                if (elsewhere.isPresent()) {
+                    request = request.to(elsewhere.get());
+                    redirects++;
+                } else if (!fresh) {
+                    return conclude(request, ending, permit, judge);
+                }
+            }
+        } catch (FailureException ours) {
+            return ours.result();
+        }
+    }
+
+    @Override
+    public void close() {
+        connections.close();
+    }
+
+    private Map<String, String> headersOf(Request request) throws FailureException {
+        var headers = new TreeMap<String, String>(String.CASE_INSENSITIVE_ORDER);
+        headers.put("Host", authority);
+        headers.putAll(request.headers());
+        credentials.addTo(headers, request);
+        headers.putIfAbsent("User-Agent", "Sluice");
+        if (request.body().length() > 0 || WITH_BODY.contains(request.method())) {
+            headers.put("Content-Length", Long.toString(request.body().length()));
+        }
+        return headers;
+    }
+
+    private Exchange.Ending exchange(Request request, Map<String, String> headers, Permit permit, boolean fresh)
+            throws InterruptedException, FailureException {
+        byte[] inMemory = request.body().inMemory();
+        permit.clear(inMemory == null ? 0 : inMemory.length);
+        var exchange =
+                new Exchange(connections, fresh ? null : connections.takeIdle(), throttle, request, headers, inMemory);
+        exchange.start();
+        try {
+            if (inMemory == null && Fibers.await(exchange.ready)) {
+                request.body().stream(throttle.chunkSize(), (chunk, length, last) -> {
+                    permit.clear(length);
+                    return Fibers.await(exchange.write(chunk, length, last));
+                });
+            }
+            return Fibers.await(exchange.ended.copy());
+        } finally {
+            if (!exchange.ended.isDone()) {
+                permit.keepUntil(exchange.ended);
+                awaitDespiteInterrupts(exchange.cancel());
+            }
+        }
+    }
+
+    private <T> Result<T> conclude(
+            Request request, Exchange.Ending ending, Permit permit, Function<Reply, Result<T>> judge) {
+        return switch (ending) {
+            case Exchange.Answered(Reply reply) -> {
+                Result<T> result = judge.apply(reply);
+                if (result instanceof Result.Failed<T>(Failure.Trouble _)) {
+                    yield permit.report(result, RetryAfter.of(reply, Instant.now()));
+                }
+                if (reply.ok()) {
+                    request.body().delivered();
+                }
+                yield permit.report(result);
+            }
+            case Exchange.Unreachable(Throwable cause) ->
+                permit.report(new Result.Failed<>(failures.unreachable(cause)));
+            case Exchange.Broken broken -> permit.report(new Result.Failed<>(failures.broken(broken.cause())));
+            case Exchange.Stalled(Duration after) -> permit.report(new Result.Failed<>(failures.stalled(after)));
+            case Exchange.Withdrawn() -> new Result.Failed<>(Throttle.LEASE_LOST);
+        };
+    }
+
+    /** Other redirects turn a PUT into a GET, and another server must not see our credentials. */
+    private Optional<String> redirect(Request request, Exchange.Ending ending) {
+        if (!(ending instanceof Exchange.Answered(Reply reply))
+                || (reply.status() != 307 && reply.status() != 308)
+                || reply.header("Location").isEmpty()) {
+            return Optional.empty();
+        }
+        try {
+            URI from = URI.create(endpoint.url().getScheme() + "://" + authority + request.target());
+            Endpoint to = Endpoint.of(from.resolve(reply.header("Location")).toString());
+            if (to.secure() != endpoint.secure() || !to.authority().equals(authority)) {
+                return Optional.empty();
+            }
+            String path = to.url().getRawPath().isEmpty() ? "/" : to.url().getRawPath();
+            String query = to.url().getRawQuery();
+            return Optional.of(query == null ? withQuery(path) : path + "?" + query);
+        } catch (IllegalArgumentException notAUrl) {
+            return Optional.empty();
+        }
+    }
+
+    private static void awaitDespiteInterrupts(CompletableFuture<Boolean> stopped) {
+        boolean interrupted = false;
+        while (!stopped.isDone()) {
+            try {
+                Fibers.await(stopped.copy());
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,452 @@
+package dev.sluice.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.remote.Digests;
+import io.netty.channel.ChannelOption;
+import io.vertx.core.Context;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpConnection;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.net.impl.ConnectionBase;
+import java.net.URLDecoder;
+import java.security.MessageDigest;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+
+/**
+ * An HTTP server on loopback that says what a client really did, and misbehaves on demand. Left alone, it stores each
+ * PUT and POST, and answers HEAD and GET from what it has. Paths are decoded, and have no leading slash. Safe from any
+ * thread; every wait fails after a minute.
+ */
+public final class Receiver implements AutoCloseable {
+    private static final int LARGEST_KEPT_BODY = 256 << 10;
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    private final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
+    private final Context loop = vertx.getOrCreateContext();
+    private final int port;
+    private final String scheme;
+
+    // Guarded by this.
+    private final List<Request> requests = new ArrayList<>();
+    private final Map<String, Integer> tries = new HashMap<>();
+    private final List<Stored> arrivals = new ArrayList<>();
+    private final Map<String, Stored> stored = new LinkedHashMap<>();
+    private final List<Runnable> held = new ArrayList<>();
+    private Function<Request, Answer> script = _ -> Answer.usual();
+    private Duration latency = Duration.ZERO;
+    private boolean holding;
+    private int open;
+    private int peakOpen;
+    private int connections;
+    private int peakConnections;
+
+    /**
+     * A request's head.
+     *
+     * @param target the path and query as they were sent
+     * @param number counts all requests, from 1
+     * @param attempt counts those with this method and path, from 1
+     */
+    public record Request(
+            String method, String path, String target, Map<String, String> headers, int number, int attempt) {
+        /** A header's value, in any letter case, or null. */
+        public String header(String name) {
+            return headers.get(name);
+        }
+    }
+
+    /**
+     * A complete body that was accepted.
+     *
+     * @param body empty if it is over 256 KiB
+     * @param count how often this path has been stored, this time included
+     */
+    public record Stored(Request request, String sha256, long size, Buffer body, int count) {
+        public String path() {
+            return request.path();
+        }
+
+        public String contentType() {
+            return request.header("Content-Type");
+        }
+
+        public String text() {
+            return body.toString(UTF_8);
+        }
+    }
+
+    /** What to do with one request. A PUT or POST is stored if it gets a 2xx, or a reset after its body. */
+    public record Answer(Kind kind, int status, Map<String, String> headers, String body, Duration delay) {
+        public enum Kind {
+            USUAL,
+            STATUS,
+            EARLY,
+            CUT_ANSWER,
+            RESET_BEFORE_BODY,
+            RESET_AFTER_BODY,
+            STOP_READING,
+            NEVER_ANSWER
+        }
+
+        /** What the receiver does without a script. */
+        public static Answer usual() {
+            return of(Kind.USUAL, 0);
+        }
+
+        /** Reads the body, then answers. */
+        public static Answer status(int status) {
+            return of(Kind.STATUS, status);
+        }
+
+        /** Answers without waiting for the body, and closes the connection. */
+        public static Answer early(int status) {
+            return of(Kind.EARLY, status);
+        }
+
+        /** Promises a longer body than it sends, and closes the connection. */
+        public static Answer cut(int status) {
+            return of(Kind.CUT_ANSWER, status);
+        }
+
+        public static Answer resetBeforeBody() {
+            return of(Kind.RESET_BEFORE_BODY, 0);
+        }
+
+        public static Answer resetAfterBody() {
+            return of(Kind.RESET_AFTER_BODY, 0);
+        }
+
+        /** Reads no more. The receiver then may not notice that the client has left. */
+        public static Answer stopReading() {
+            return of(Kind.STOP_READING, 0);
+        }
+
+        public static Answer neverAnswer() {
+            return of(Kind.NEVER_ANSWER, 0);
+        }
+
+        public Answer header(String name, String value) {
+            var more = new HashMap<>(headers);
+            more.put(name, value);
+            return new Answer(kind, status, more, body, delay);
+        }
+
+        public Answer body(String text) {
+            return new Answer(kind, status, headers, text, delay);
+        }
+
+        /** Waits this long before answering, on top of the receiver's latency. */
+        public Answer after(Duration time) {
+            return new Answer(kind, status, headers, body, time);
+        }
+
+        private static Answer of(Kind kind, int status) {
+            return new Answer(kind, status, Map.of(), "", Duration.ZERO);
+        }
+    }
+
+    private Receiver(HttpServerOptions options) {
+        options.setHost("127.0.0.1").setHttp2ClearTextEnabled(false).setMaxInitialLineLength(16 << 10);
+        scheme = options.isSsl() ? "https" : "http";
+        port = join(vertx.createHttpServer(options)
+                        .connectionHandler(this::connected)
+                        .exceptionHandler(_ -> {})
+                        .requestHandler(request -> new Visit(request).begin())
+                        .listen())
+                .actualPort();
+    }
+
+    /** Starts on a free port. */
+    public static Receiver start() {
+        return start(0);
+    }
+
+    /** Starts on this port, as a server that comes back does. */
+    public static Receiver start(int port) {
+        return start(new HttpServerOptions().setPort(port));
+    }
+
+    /** Starts with these options, for TLS. They must name a port, or 0. */
+    public static Receiver start(HttpServerOptions options) {
+        return new Receiver(options);
+    }
+
+    public int port() {
+        return port;
+    }
+
+    /** The root, without a closing slash. */
+    public String url() {
+        return scheme + "://127.0.0.1:" + port;
+    }
+
+    /** Decides each answer when the request's head is in. The script runs on one thread, and must not block. */
+    public synchronized Receiver script(Function<Request, Answer> script) {
+        this.script = script;
+        return this;
+    }
+
+    /** Waits this long before each answer. */
+    public synchronized Receiver latency(Duration latency) {
+        this.latency = latency;
+        return this;
+    }
+
+    /** Keeps requests open, neither stored nor answered, until they are released. */
+    public synchronized Receiver hold() {
+        holding = true;
+        return this;
+    }
+
+    /** Answers what is held, and holds no more. */
+    public synchronized void release() {
+        holding = false;
+        release(held.size());
+    }
+
+    /** Answers the oldest held requests, once there are that many, and goes on holding. */
+    public synchronized void release(int count) {
+        await(count + " held requests", () -> held.size() >= count);
+        List<Runnable> oldest = held.subList(0, count);
+        oldest.forEach(answer -> loop.runOnContext(_ -> answer.run()));
+        oldest.clear();
+    }
+
+    /** The latest body at each path, in the order of first arrival. */
+    public synchronized Map<String, Stored> stored() {
+        return new LinkedHashMap<>(stored);
+    }
+
+    /** The latest body at a path, or null. */
+    public synchronized Stored stored(String path) {
+        return stored.get(path);
+    }
+
+    /** Every body that was stored, repeats included, in order. */
+    public synchronized List<Stored> arrivals() {
+        return List.copyOf(arrivals);
+    }
+
+    /** Every request, whatever became of it, in order. */
+    public synchronized List<Request> requests() {
+        return List.copyOf(requests);
+    }
+
+    public synchronized int open() {
+        return open;
+    }
+
+    public synchronized int peakOpen() {
+        return peakOpen;
+    }
+
+    public synchronized int connections() {
+        return connections;
+    }
+
+    public synchronized int peakConnections() {
+        return peakConnections;
+    }
+
+    /** Starts both peaks again from what is open now. */
+    public synchronized void resetPeaks() {
+        peakOpen = open;
+        peakConnections = connections;
+    }
+
+    /** Waits until exactly this many requests are open. */
+    public void awaitOpen(int count) {
+        await(count + " open requests", () -> open == count);
+    }
+
+    /** Waits until exactly this many connections are open. */
+    public void awaitConnections(int count) {
+        await(count + " connections", () -> connections == count);
+    }
+
+    /** Waits until at least this many paths are stored. */
+    public void awaitStored(int count) {
+        await(count + " stored paths", () -> stored.size() >= count);
+    }
+
+    /** Waits until at least this many requests have begun. */
+    public void awaitRequests(int count) {
+        await(count + " requests", () -> requests.size() >= count);
+    }
+
+    /** Waits for a condition on this receiver, which is tested whenever something happens here. */
+    public synchronized void await(String what, BooleanSupplier condition) {
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (!condition.getAsBoolean()) {
+            long left = Duration.ofNanos(deadline - System.nanoTime()).toMillis();
+            if (left <= 0) {
+                throw new AssertionError("Waited in vain for %s: %d requests, %d open, %d stored, %d connections"
+                        .formatted(what, requests.size(), open, stored.size(), connections));
+            }
+            try {
+                wait(left);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new AssertionError("Interrupted while waiting for " + what, e);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        join(vertx.close());
+    }
+
+    private void connected(HttpConnection connection) {
+        change(() -> peakConnections = Math.max(peakConnections, ++connections));
+        connection.exceptionHandler(_ -> {});
+        connection.closeHandler(_ -> change(() -> connections--));
+    }
+
+    private synchronized void change(Runnable edit) {
+        edit.run();
+        notifyAll();
+    }
+
+    private static <T> T join(Future<T> future) {
+        return future.toCompletionStage().toCompletableFuture().join();
+    }
+
+    /** One request, on the event loop. It stops counting as open just before the client can know that it is over. */
+    private final class Visit {
+        private final HttpServerRequest http;
+        private final MessageDigest digest = Digests.sha256();
+        private final Buffer body = Buffer.buffer();
+        private final Runnable respond = this::respond;
+        private Request request;
+        private Answer answer;
+        private long size;
+        private boolean over;
+
+        Visit(HttpServerRequest http) {
+            this.http = http;
+        }
+
+        void begin() {
+            var headers = new TreeMap<String, String>(String.CASE_INSENSITIVE_ORDER);
+            http.headers().forEach(header -> headers.put(header.getKey(), header.getValue()));
+            String method = http.method().name();
+            String path = URLDecoder.decode(http.path().substring(1).replace("+", "%2B"), UTF_8);
+            change(() -> {
+                int attempt = tries.merge(method + " " + path, 1, Integer::sum);
+                request = new Request(method, path, http.uri(), headers, requests.size() + 1, attempt);
+                requests.add(request);
+                peakOpen = Math.max(peakOpen, ++open);
+                answer = script.apply(request);
+            });
+            http.exceptionHandler(_ -> leave());
+            http.response().closeHandler(_ -> leave());
+            switch (answer.kind()) {
+                case RESET_BEFORE_BODY -> reset();
+                case STOP_READING -> http.pause();
+                case EARLY -> send(answer.status(), Buffer.buffer(answer.body()));
+                case NEVER_ANSWER -> http.handler(_ -> {});
+                default -> http.handler(this::take).endHandler(_ -> delay());
+            }
+        }
+
+        private void take(Buffer chunk) {
+            digest.update(chunk.getBytes());
+            size += chunk.length();
+            if (size <= LARGEST_KEPT_BODY) {
+                body.appendBuffer(chunk);
+            }
+        }
+
+        private void delay() {
+            synchronized (Receiver.this) {
+                long millis = latency.plus(answer.delay()).toMillis();
+                if (holding) {
+                    change(() -> held.add(respond));
+                } else if (millis > 0) {
+                    vertx.setTimer(millis, _ -> respond());
+                } else {
+                    respond();
+                }
+            }
+        }
+
+        private void respond() {
+            if (over) {
+                return;
+            }
+            boolean writes = request.method().equals("PUT") || request.method().equals("POST");
+            boolean reads = request.method().equals("GET") || request.method().equals("HEAD");
+            if (writes && answer.status() < 300) {
+                store();
+            }
+            Stored known = stored(request.path());
+            if (answer.kind() == Answer.Kind.RESET_AFTER_BODY) {
+                reset();
+            } else if (answer.kind() != Answer.Kind.USUAL) {
+                send(answer.status(), Buffer.buffer(answer.body()));
+            } else if (reads) {
+                send(known == null ? 404 : 200, known == null ? Buffer.buffer() : known.body());
+            } else {
+                send(201, Buffer.buffer());
+            }
+        }
+
+        private void store() {
+            change(() -> {
+                Stored before = stored.get(request.path());
+                Buffer kept = size <= LARGEST_KEPT_BODY ? body : Buffer.buffer();
+                var now = new Stored(request, Digests.hex(digest), size, kept, before == null ? 1 : before.count() + 1);
+                stored.put(request.path(), now);
+                arrivals.add(now);
+            });
+        }
+
+        private void send(int status, Buffer content) {
+            leave();
+            var response = http.response().setStatusCode(status);
+            answer.headers().forEach(response::putHeader);
+            if (answer.kind() == Answer.Kind.CUT_ANSWER) {
+                response.putHeader("Content-Length", Integer.toString(content.length() + 100));
+                var _ = response.write(content)
+                        .onComplete(_ -> http.connection().close());
+            } else if (answer.kind() == Answer.Kind.EARLY) {
+                var _ = response.putHeader("Connection", "close")
+                        .end(content)
+                        .onComplete(_ -> http.connection().close());
+            } else {
+                var _ = response.end(content);
+            }
+        }
+
+        private void reset() {
+            leave();
+            var connection = (ConnectionBase) http.connection();
+            connection.channel().config().setOption(ChannelOption.SO_LINGER, 0);
+            var _ = connection.channelHandlerContext().close();
+        }
+
+        private void leave() {
+            if (!over) {
+                over = true;
+                change(() -> {
+                    open--;
+                    held.remove(respond);
+                });
+            }
+        }
+    }
+}
