@@ -1,5 +1,5 @@
 /**
- * Fibers, and the bridge on which they wait for asynchronous results.
+ * Fibers, the bridge on which they wait for asynchronous results, and the reactor on which they take turns.
  */
 @NullMarked
 package dev.sluice.concurrent.reactor;
