@@ -78,6 +78,18 @@ public final class Gate {
         return waiter;
     }
 
+    /** A slot, if one is free and nobody is waiting for it. It costs the lane a turn, like any other. */
+    @Nullable
+    Slot tryAcquire(Lane lane) {
+        synchronized (lock) {
+            if (active >= limit || lane.active >= lane.limit || !contenders.isEmpty()) {
+                return null;
+            }
+            lane.nextTurn = Math.max(lane.nextTurn, now);
+            return admit(lane);
+        }
+    }
+
     void release(Lane lane) {
         change(lane, () -> {
             lane.active--;
@@ -143,15 +155,19 @@ public final class Gate {
                 return null;
             }
             Lane lane = contenders.removeFirst();
-            var grant = new Grant(lane.waiters.removeFirst(), new Slot(lane));
-            now = lane.nextTurn;
-            lane.nextTurn += 1.0 / lane.weight;
-            lane.active++;
-            active++;
+            var grant = new Grant(lane.waiters.removeFirst(), admit(lane));
             waiting--;
             contend(lane);
             return grant;
         }
+    }
+
+    private Slot admit(Lane lane) {
+        now = lane.nextTurn;
+        lane.nextTurn += 1.0 / lane.weight;
+        lane.active++;
+        active++;
+        return new Slot(lane);
     }
 
     private record Grant(CompletableFuture<Slot> waiter, Slot slot) {}

@@ -2,6 +2,7 @@ package dev.sluice.concurrent.flow;
 
 import dev.sluice.concurrent.reactor.Fibers;
 import java.util.LinkedHashSet;
+import java.util.Optional;
 import java.util.SequencedSet;
 import java.util.concurrent.CompletableFuture;
 
@@ -35,7 +36,13 @@ public final class Lane {
      * first and the caller must close it.
      */
     public CompletableFuture<Slot> acquire() {
-        return gate.enqueue(this);
+        Slot free = gate.tryAcquire(this);
+        return free != null ? CompletableFuture.completedFuture(free) : gate.enqueue(this);
+    }
+
+    /** A slot, if one can be had at once without passing anyone who waits. */
+    public Optional<Slot> tryAcquire() {
+        return Optional.ofNullable(gate.tryAcquire(this));
     }
 
     /** Parks this fiber until it has a slot. An interrupt leaves the queue and leaks nothing. */
@@ -64,6 +71,11 @@ public final class Lane {
     public void setLimit(int limit) {
         Gate.checkLimit(limit);
         gate.change(this, () -> this.limit = limit);
+    }
+
+    /** The cap on the slots that this lane holds at once. */
+    public int limit() {
+        return gate.read(() -> limit);
     }
 
     /** How many slots this lane holds. */

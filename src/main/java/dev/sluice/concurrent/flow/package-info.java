@@ -1,5 +1,5 @@
 /**
- * Limits on how much runs at once.
+ * Limits on how much runs at once: the gate, which hands out slots, and the flow, a pool of tasks behind a gate.
  */
 @NullMarked
 package dev.sluice.concurrent.flow;

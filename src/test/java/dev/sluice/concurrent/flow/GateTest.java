@@ -48,6 +48,34 @@ class GateTest {
         assertThat(order).hasSize(100_000);
     }
 
+    @Test
+    void aLaneThatWasIdleCannotSaveUpTurns() {
+        var gate = new Gate(1);
+        var order = new ArrayList<String>();
+        Lane idle = gate.lane();
+        Lane busy = gate.lane();
+        queue(busy, "busy", 1_000, new ArrayList<>());
+        gate.setLimit(0);
+        queue(idle, "idle", 100, order);
+        queue(busy, "busy", 100, order);
+
+        gate.setLimit(1);
+
+        assertThat(Collections.frequency(order.subList(0, 20), "busy")).isBetween(9, 10);
+    }
+
+    @Test
+    void aCappedLaneLeavesItsShareToOthers() {
+        var gate = new Gate(2);
+        Lane capped = gate.lane();
+        capped.setLimit(1);
+
+        assertThat(capped.tryAcquire()).isPresent();
+        assertThat(capped.acquire()).isNotDone();
+        assertThat(gate.lane().tryAcquire()).isPresent();
+        assertThat(gate.lane().tryAcquire()).isEmpty();
+    }
+
     private static void queue(Lane lane, String name, int count, List<String> order) {
         for (int i = 0; i < count; i++) {
             var _ = lane.acquire().thenAccept(slot -> {

@@ -1,0 +1,163 @@
+package dev.sluice.concurrent.flow;
+
+import dev.sluice.concurrent.reactor.Fibers;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** One piece of {@link Work} in a {@link Flow}: waiting for a slot, running, or ended. Safe from any thread. */
+public final class Task<T extends @Nullable Object> {
+    private final Flow flow;
+    private final Work<T> work;
+    private final CompletableFuture<T> ended = new CompletableFuture<>();
+
+    private @Nullable Slot slot;
+    private @Nullable CompletableFuture<?> timer;
+    private @Nullable Runnable stopper;
+    private @Nullable Throwable stopReason;
+
+    Task(Flow flow, Work<T> work) {
+        this.flow = flow;
+        this.work = work;
+    }
+
+    /** Parks the calling fiber until this task ends, as {@link Fibers#await} does. An interrupt cancels the task. */
+    public T await() throws InterruptedException {
+        return Fibers.await(result());
+    }
+
+    /** The outcome, in a future of the caller's own. Cancelling that future cancels the task. */
+    public CompletableFuture<T> result() {
+        var result = new CompletableFuture<T>();
+        var _ = ended.whenComplete((value, failure) -> {
+            var _ = failure == null ? result.complete(value) : result.completeExceptionally(failure);
+        });
+        var _ = result.whenComplete((_, _) -> {
+            if (result.isCancelled()) {
+                cancel();
+            }
+        });
+        return result;
+    }
+
+    /** Takes the task out of the queue, or stops it. Its flow does not count that as a failure. */
+    public void cancel() {
+        stop(new CancellationException("The task was cancelled"));
+    }
+
+    void startWhenGranted(CompletableFuture<Slot> asked) {
+        stopWith(() -> asked.cancel(false));
+        var _ = asked.whenComplete((granted, cancelled) -> {
+            if (cancelled == null) {
+                start(granted);
+            } else {
+                fail(cancelled);
+            }
+        });
+    }
+
+    void start(Slot granted) {
+        boolean wanted;
+        synchronized (this) {
+            slot = granted;
+            wanted = stopReason == null;
+        }
+        // A flow that stops cancels its tasks one by one, and the slot of one may reach another that is still to come.
+        if (!wanted || flow.stopped()) {
+            abandon();
+            return;
+        }
+        try {
+            startTimer();
+            stopWith(work.starter.start(flow.reactor, this));
+        } catch (Throwable thrown) {
+            fail(thrown);
+        }
+    }
+
+    /** Ends a task that will never start. */
+    void abandon() {
+        cancel();
+        fail(new CancellationException());
+    }
+
+    void end(T value, @Nullable Throwable failure) {
+        if (failure != null) {
+            fail(failure);
+            return;
+        }
+        release();
+        ended.complete(value);
+        flow.ended(this);
+    }
+
+    private void fail(Throwable thrown) {
+        Throwable reason;
+        synchronized (this) {
+            reason = stopReason;
+        }
+        Throwable failure = reason == null ? thrown : reason;
+        // The flow hears first, so that one that fails fast does not give this slot to the next task.
+        if (!(reason instanceof CancellationException)) {
+            flow.failed(failure);
+        }
+        release();
+        ended.completeExceptionally(failure);
+        flow.ended(this);
+    }
+
+    private void startTimer() {
+        Work.Timeout timeout = work.timeout;
+        if (timeout == null) {
+            return;
+        }
+        CompletableFuture<?> started = timeout.timers().after(timeout.limit());
+        synchronized (this) {
+            timer = started;
+        }
+        String name = work.key == null ? "A task" : "The task '" + work.key + "'";
+        var _ = started.thenRun(() ->
+                stop(new TimeoutException(name + " took over " + timeout.limit().toMillis() + " ms")));
+    }
+
+    private void release() {
+        Slot held;
+        CompletableFuture<?> running;
+        synchronized (this) {
+            held = slot;
+            running = timer;
+        }
+        if (running != null) {
+            running.cancel(false);
+        }
+        if (held != null) {
+            held.close();
+        }
+    }
+
+    void stop(Throwable reason) {
+        Runnable action;
+        synchronized (this) {
+            if (stopReason != null || ended.isDone()) {
+                return;
+            }
+            stopReason = reason;
+            action = stopper;
+        }
+        if (action != null) {
+            action.run();
+        }
+    }
+
+    /** Says how to stop the task in its present stage, and does so at once if that has been asked for already. */
+    private void stopWith(Runnable action) {
+        synchronized (this) {
+            if (stopReason == null) {
+                stopper = action;
+                return;
+            }
+        }
+        action.run();
+    }
+}
