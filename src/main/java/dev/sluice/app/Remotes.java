@@ -8,6 +8,8 @@ import dev.sluice.remote.S3Settings;
 import dev.sluice.remote.WebDavSettings;
 import dev.sluice.remote.file.FileRemote;
 import dev.sluice.remote.http.HttpRemote;
+import dev.sluice.remote.s3.S3Remote;
+import dev.sluice.remote.webdav.WebDavRemote;
 import io.vertx.core.Vertx;
 
 /** Knows which class serves each type of remote. */
@@ -19,8 +21,8 @@ public final class Remotes {
         return switch (settings) {
             case FileSettings file -> new FileRemote(file);
             case HttpSettings http -> new HttpRemote(vertx, http);
-            case WebDavSettings _, S3Settings _ ->
-                throw new SettingsException("This build has no remotes of type " + settings.type());
+            case WebDavSettings webDav -> new WebDavRemote(vertx, webDav);
+            case S3Settings s3 -> new S3Remote(vertx, s3);
         };
     }
 }

@@ -23,7 +23,7 @@ import java.util.concurrent.TimeUnit;
 public final class Source {
     private static final Set<OpenOption> READ = Set.of(StandardOpenOption.READ, LinkOption.NOFOLLOW_LINKS);
     private static final int DIGEST_CHUNK = 64 << 10;
-    private static final int DIGEST_TURN = 4 << 20;
+    private static final int DIGEST_TURN = 1 << 20;
 
     private final Path file;
     private final Stamp seen;

@@ -73,15 +73,7 @@ public final class HttpRemote implements Remote, Remote.Webhooks, Remote.Reads {
     /** An inbox need not answer a HEAD of itself with success, so only a sign of real trouble fails the check. */
     @Override
     public Result<String> check(Lane lane) throws InterruptedException {
-        return wire.send(head(""), lane, reply -> {
-            if (!reply.ok()) {
-                Failure failure = wire.failures().of(reply);
-                if (failure instanceof Failure.Trouble || (reply.status() >= 500 && reply.status() != 501)) {
-                    return new Result.Failed<>(failure);
-                }
-            }
-            return new Result.Ok<>("the server answers HEAD with " + reply.status());
-        });
+        return wire.send(head(""), lane, wire.failures()::expectAnswer).map(status -> "the server answers HEAD with " + status);
     }
 
     @Override

@@ -47,6 +47,14 @@ public final class Failures {
         return reply.ok() ? new Result.Ok<>(reply.status()) : new Result.Failed<>(of(reply));
     }
 
+    /** Success with any status that a healthy server may give a client whose credentials it accepts. */
+    public Result<Integer> expectAnswer(Reply reply) {
+        boolean broken = reply.status() >= 500 && reply.status() != 501;
+        return broken || byStatus(reply.status(), "") instanceof Failure.Trouble
+                ? new Result.Failed<>(of(reply))
+                : new Result.Ok<>(reply.status());
+    }
+
     /** What the answer to a HEAD says about whether there is such a file. */
     public Result<Boolean> expectPresence(Reply reply) {
         boolean absent = reply.status() == 404 || reply.status() == 410;

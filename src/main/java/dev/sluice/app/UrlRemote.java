@@ -1,0 +1,104 @@
+package dev.sluice.app;
+
+import dev.sluice.remote.Endpoint;
+import dev.sluice.remote.HttpSettings;
+import dev.sluice.remote.RemoteLimits;
+import dev.sluice.remote.RemoteSettings;
+import dev.sluice.remote.S3Settings;
+import dev.sluice.remote.Secret;
+import dev.sluice.remote.WebDavSettings;
+import dev.sluice.remote.s3.DefaultChain;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * A destination that is given as a URL, in place of a remote in the settings.
+ *
+ * @param path below the remote's root, with no slash at either end; empty unless the URL is s3://
+ */
+public record UrlRemote(RemoteSettings settings, String path) {
+    /** The name that such a remote has in locations. */
+    public static final String NAME = "destination";
+
+    private static final Pattern URL = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]*://.*", Pattern.DOTALL);
+
+    /** Whether a destination is written as a URL, of whatever scheme. */
+    public static boolean isUrl(String destination) {
+        return URL.matcher(destination).matches();
+    }
+
+    /**
+     * Reads {@code s3://bucket/prefix}, {@code http(s)://} or {@code dav(s)://}.
+     *
+     * @param headers each as {@code Name: value}
+     * @param env for the AWS variables
+     * @throws SettingsException if something is wrong; the message repeats neither the URL nor a header's value
+     */
+    public static UrlRemote parse(String url, List<String> headers, RemoteLimits limits, Map<String, String> env) {
+        String[] parts = url.split("://", 2);
+        String scheme = parts.length == 2 ? parts[0].toLowerCase(Locale.ROOT) : "";
+        try {
+            return switch (scheme) {
+                case "s3" -> s3(parts[1], headers, limits, env);
+                case "http", "https" -> new UrlRemote(HttpSettings.of(NAME, with(headers, Endpoint.of(url)), limits), "");
+                case "dav", "davs" -> {
+                    Endpoint endpoint = Endpoint.of(scheme.replace("dav", "http") + "://" + parts[1]);
+                    yield new UrlRemote(new WebDavSettings(NAME, with(headers, endpoint), limits), "");
+                }
+                default ->
+                    throw new IllegalArgumentException("a URL must start with s3://, http(s):// or dav(s)://");
+            };
+        } catch (IllegalArgumentException e) {
+            throw new SettingsException("The destination cannot be used: " + e.getMessage());
+        }
+    }
+
+    /** As with the AWS CLI, the prefix is taken as it is written, and is not percent-decoded. */
+    private static UrlRemote s3(String rest, List<String> headers, RemoteLimits limits, Map<String, String> env) {
+        String[] parts = rest.split("/", 2);
+        Optional<S3Settings.Keys> keys = keys(env);
+        String region = first(env, "AWS_REGION", "AWS_DEFAULT_REGION")
+                .or(() -> keys.isEmpty() ? DefaultChain.regionOfProfile() : Optional.empty())
+                .orElse(S3Settings.DEFAULT_REGION);
+        Endpoint endpoint = S3Settings.bucketEndpoint(
+                        parts[0], region, first(env, "AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"))
+                .withTls(new Endpoint.Tls(
+                        first(env, "AWS_CA_BUNDLE").map(file -> Path.of(file).toAbsolutePath()), Optional.empty()));
+        return new UrlRemote(
+                new S3Settings(NAME, with(headers, endpoint), region, keys, S3Settings.Parts.DEFAULT, limits),
+                parts.length == 2 ? parts[1].replaceAll("^/+|/+$", "") : "");
+    }
+
+    private static Optional<S3Settings.Keys> keys(Map<String, String> env) {
+        Optional<Secret> access = first(env, "AWS_ACCESS_KEY_ID").map(Secret::new);
+        Optional<Secret> secret = first(env, "AWS_SECRET_ACCESS_KEY").map(Secret::new);
+        if (access.isPresent() != secret.isPresent()) {
+            throw new IllegalArgumentException("set both AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or neither");
+        }
+        return access.map(it -> new S3Settings.Keys(
+                it, secret.orElseThrow(), first(env, "AWS_SESSION_TOKEN").map(Secret::new)));
+    }
+
+    private static Endpoint with(List<String> headers, Endpoint endpoint) {
+        for (String header : headers) {
+            String[] parts = header.split(":", 2);
+            if (parts.length < 2) {
+                throw new IllegalArgumentException("write a header as 'Name: value'");
+            }
+            endpoint = endpoint.withHeader(parts[0].strip(), parts[1]);
+        }
+        return endpoint;
+    }
+
+    private static Optional<String> first(Map<String, String> env, String... names) {
+        return Stream.of(names)
+                .map(name -> env.getOrDefault(name, "").strip())
+                .filter(value -> !value.isEmpty())
+                .findFirst();
+    }
+}

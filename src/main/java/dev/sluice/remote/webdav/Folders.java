@@ -1,0 +1,109 @@
+package dev.sluice.remote.webdav;
+
+import dev.sluice.concurrent.flow.Lane;
+import dev.sluice.concurrent.reactor.Fibers;
+import dev.sluice.remote.FailureException;
+import dev.sluice.remote.wire.Body;
+import dev.sluice.remote.wire.PercentEncoding;
+import dev.sluice.remote.wire.Request;
+import dev.sluice.remote.wire.Wire;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Makes a server's folders, about once each. A folder is its percent-encoded path from the server's root, with a slash
+ * at each end. Safe from any fiber.
+ */
+final class Folders {
+    private static final int MOST_KNOWN = 4096;
+
+    private final Wire wire;
+    private final String root;
+    private final Map<Making, CompletableFuture<Boolean>> making = new ConcurrentHashMap<>();
+
+    // Guarded by this. The folders in use lately, each with the count of those that had been learnt of by then.
+    private final LinkedHashMap<String, Long> known = new LinkedHashMap<>(16, 0.75f, true);
+    private long learnt;
+
+    /** A transfer waits only for a MKCOL in its own lane, since another job's lane may be paused. */
+    private record Making(Lane lane, String folder) {}
+
+    Folders(Wire wire, String root) {
+        this.wire = wire;
+        this.root = root;
+        known.put(root, learnt);
+    }
+
+    /** The folder that a file below the remote's root is in. */
+    String of(String path) {
+        return root + PercentEncoding.path(path.substring(0, path.lastIndexOf('/') + 1));
+    }
+
+    /** Asks for the folder and those above it, but for those that are known. The caller holds no slot. */
+    void make(String folder, Lane lane) throws FailureException, InterruptedException {
+        while (!isKnown(folder)) {
+            var key = new Making(lane, folder);
+            var mine = new CompletableFuture<Boolean>();
+            CompletableFuture<Boolean> other = making.putIfAbsent(key, mine);
+            if (other != null) {
+                Fibers.await(other.copy());
+                continue;
+            }
+            try {
+                if (!isKnown(folder)) {
+                    makeWithParents(folder, lane);
+                    learn(folder);
+                }
+                return;
+            } finally {
+                making.remove(key);
+                mine.complete(true);
+            }
+        }
+    }
+
+    /** A mark of what is known now, for {@link #doubt}. */
+    synchronized long knowledge() {
+        return learnt;
+    }
+
+    /** Forgets a folder and those above it, but for any that another transfer has made again since the mark. */
+    synchronized void doubt(String folder, long knowledge) {
+        for (String above = folder; !above.equals("/"); above = parentOf(above)) {
+            if (known.getOrDefault(above, Long.MAX_VALUE) <= knowledge) {
+                known.remove(above);
+            }
+        }
+    }
+
+    /** Above the remote's root there may be no WebDAV at all, so it goes there only when the server says that it must. */
+    private void makeWithParents(String folder, Lane lane) throws FailureException, InterruptedException {
+        if (folder.length() > root.length() || mkcol(folder, lane) == 409) {
+            make(parentOf(folder), lane);
+            var _ = mkcol(folder, lane);
+        }
+    }
+
+    /** Servers say in many ways that a folder is there already, so the PUT that follows is left to decide. */
+    private int mkcol(String folder, Lane lane) throws FailureException, InterruptedException {
+        return wire.send(new Request("MKCOL", wire.withQuery(folder), Map.of(), Body.none()), lane, wire.failures()::expectAnswer)
+                .orThrow();
+    }
+
+    private synchronized boolean isKnown(String folder) {
+        return folder.equals("/") || known.get(folder) != null;
+    }
+
+    private synchronized void learn(String folder) {
+        known.put(folder, ++learnt);
+        if (known.size() > MOST_KNOWN) {
+            known.pollFirstEntry();
+        }
+    }
+
+    private static String parentOf(String folder) {
+        return folder.substring(0, folder.lastIndexOf('/', folder.length() - 2) + 1);
+    }
+}

@@ -1,0 +1,234 @@
+package dev.sluice.remote.s3;
+
+import static dev.sluice.remote.Bench.delivered;
+import static dev.sluice.remote.Bench.reasonOf;
+import static dev.sluice.remote.Bench.sha256;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.app.UrlRemote;
+import dev.sluice.remote.Bench;
+import dev.sluice.remote.Failure;
+import dev.sluice.remote.Remote;
+import dev.sluice.remote.RemoteLimits;
+import dev.sluice.remote.RemoteStatus;
+import dev.sluice.remote.Result;
+import dev.sluice.remote.S3Settings;
+import dev.sluice.testing.Minio;
+import dev.sluice.testing.OnFiber;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@Tag("servers")
+@ExtendWith(OnFiber.class)
+class MinioTest {
+    private static final int PART = 5 << 20;
+
+    @TempDir
+    static Path folder;
+
+    private static Minio minio;
+
+    @BeforeAll
+    static void start() {
+        minio = Minio.start(folder);
+    }
+
+    @AfterAll
+    static void stop() {
+        minio.close();
+    }
+
+    @Test
+    void everyNameAndSizeArrivesIntact() throws Exception {
+        try (var bench = open(16)) {
+            var expected = new HashMap<String, String>();
+            for (String name : Bench.HARD_NAMES) {
+                Path file = bench.file(expected.size() * 30_000);
+                assertThat(bench.put("names/" + name, file)).isEqualTo(delivered(file));
+                assertThat(bench.remote.exists("names/" + name, bench.lane)).isEqualTo(new Result.Ok<>(true));
+                expected.put(name, sha256(file));
+            }
+            assertThat(minio.digests("names")).isEqualTo(expected);
+            assertThat(bench.remote.exists("names/none", bench.lane)).isEqualTo(new Result.Ok<>(false));
+            assertThat(bench.remote.check(bench.lane)).isInstanceOf(Result.Ok.class);
+        }
+    }
+
+    @Test
+    void aNameThatTheStoreCannotKeepFailsWithItsReason() throws Exception {
+        try (var bench = open(16)) {
+            assertThat(reasonOf(bench.put("x".repeat(300)), Failure.Hopeless.class))
+                    .containsAnyOf("Name", "TooLong");
+        }
+    }
+
+    @Test
+    void theRemotesHeadersDescribeWholeAndMultipartObjects() throws Exception {
+        try (var bench = open(1, "x-amz-storage-class: REDUCED_REDUNDANCY", "x-amz-meta-team: a  b")) {
+            Path big = bench.file(2 * PART + 1);
+            assertThat(bench.put("headers/a b+é", big)).isEqualTo(delivered(big));
+            assertThat(bench.progress).hasValue(2 * PART + 1);
+            bench.put("headers/small");
+
+            assertThat(minio.digests("headers")).containsEntry("a b+é", sha256(big));
+            for (String key : List.of("headers/a b+é", "headers/small")) {
+                assertThat(minio.metadata(key))
+                        .containsEntry("tier", "REDUCED_REDUNDANCY")
+                        .containsEntry("content-type", "image/png")
+                        .containsKey("team");
+            }
+        }
+    }
+
+    @Test
+    void anUploadThatWasCutSendsOnlyTheMissingPartsAndLeavesNothing() throws Exception {
+        try (var bench = open(2)) {
+            Path file = bench.file(8 * PART + 5);
+            cutAfter(5, bench, "resumed/a", file);
+            long kept = bench.checkpoint.load().orElseThrow().parts().size();
+            var sent = new AtomicLong();
+            bench.remote.throttle().onRequest(request -> sent.addAndGet(request.bytes()));
+            bench.progress.set(0);
+
+            assertThat(bench.put("resumed/a", file)).isEqualTo(delivered(file));
+
+            assertThat(sent.get()).isLessThan((8 - kept) * PART + 2_000 + PART);
+            assertThat(bench.progress).hasValue(8 * PART + 5);
+            assertThat(bench.checkpoint.plans).hasSize(1);
+            assertThat(minio.digests("resumed")).isEqualTo(Map.of("a", sha256(file)));
+            assertThat(minio.unfinishedUploads()).isZero();
+        }
+    }
+
+    @Test
+    void aFileRewrittenBeforeTheResumeStartsAgainEvenWithItsOldSizeAndTime() throws Exception {
+        try (var bench = open(1)) {
+            Path file = bench.file(3 * PART);
+            cutAfter(1, bench, "rewritten/a", file);
+            var time = Files.getLastModifiedTime(file);
+            Files.setLastModifiedTime(Files.write(file, new byte[3 * PART]), time);
+
+            assertThat(bench.put("rewritten/a", file)).isEqualTo(delivered(file));
+
+            assertThat(minio.digests("rewritten")).isEqualTo(Map.of("a", sha256(file)));
+            assertThat(minio.unfinishedUploads()).isOne();
+            assertThat(abort(bench, "rewritten/a")).isEqualTo(new Result.Ok<>(true));
+            assertThat(minio.unfinishedUploads()).isZero();
+        }
+    }
+
+    @Test
+    void anUploadThatTheStoreHasDroppedStartsAgain() throws Exception {
+        try (var bench = open(1)) {
+            Path file = bench.file(4 * PART);
+            cutAfter(1, bench, "dropped/a", file);
+            abort(bench, "dropped/a");
+
+            assertThat(bench.put("dropped/a", file)).isEqualTo(delivered(file));
+            assertThat(bench.checkpoint.plans).hasSize(2);
+            assertThat(minio.digests("dropped")).isEqualTo(Map.of("a", sha256(file)));
+        }
+    }
+
+    @Test
+    void aCompletionThatWasNeverRecordedIsRecognisedUnlessTheObjectIsAnothers() throws Exception {
+        try (var bench = open(4)) {
+            Path file = bench.file(2 * PART);
+            bench.put("lost/a", file);
+
+            assertThat(bench.put("lost/a", file)).isEqualTo(delivered(file));
+            assertThat(bench.checkpoint.plans).hasSize(1);
+
+            bench.put("lost/a");
+            assertThat(bench.put("lost/a", file)).isEqualTo(delivered(file));
+            assertThat(bench.checkpoint.plans).hasSize(2);
+            assertThat(minio.digests("lost")).isEqualTo(Map.of("a", sha256(file)));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "bucket, AWS_ACCESS_KEY_ID, InvalidAccessKeyId",
+        "bucket, AWS_SECRET_ACCESS_KEY, SignatureDoesNotMatch",
+        "bucket, AWS_SESSION_TOKEN, session token",
+        "missing, UNUSED, NoSuchBucket"
+    })
+    void wrongCredentialsOrAMissingBucketHoldTheRemoteAndSayWhy(String bucket, String variable, String reason)
+            throws Exception {
+        var env = new HashMap<>(minio.env());
+        env.put(variable, "not-the-right-one");
+        try (var bench = new Bench(
+                UrlRemote.parse("s3://" + bucket, List.of(), RemoteLimits.DEFAULT, env)
+                        .settings(),
+                folder)) {
+            assertThat(reasonOf(bench.put("a", bench.file(20 << 20)), Failure.Refused.class))
+                    .contains(reason);
+            assertThat(bench.status().state()).isEqualTo(RemoteStatus.State.HELD);
+            assertThat(reasonOf(bench.remote.check(bench.lane), Failure.Refused.class))
+                    .contains(reason);
+        }
+    }
+
+    @Test
+    void theDefaultChainIsAskedAgainAfterARefusal() throws Exception {
+        S3Settings given = minio.settings("s3", RemoteLimits.DEFAULT);
+        var settings =
+                new S3Settings("s3", given.endpoint(), given.region(), Optional.empty(), given.parts(), given.limits());
+        System.setProperty("aws.accessKeyId", Minio.ACCESS_KEY);
+        System.setProperty("aws.secretAccessKey", "an-old-secret");
+        try (var bench = new Bench(settings, folder)) {
+            reasonOf(bench.put("chain"), Failure.Refused.class);
+            System.setProperty("aws.secretAccessKey", Minio.SECRET_KEY);
+            assertThat(bench.put("chain")).isInstanceOf(Result.Ok.class);
+        } finally {
+            System.clearProperty("aws.accessKeyId");
+            System.clearProperty("aws.secretAccessKey");
+        }
+    }
+
+    /** Ends a transfer as a lost claim does: its checkpoint throws. */
+    private static void cutAfter(int parts, Bench bench, String path, Path file) {
+        var added = new AtomicInteger();
+        bench.checkpoint.afterPart = () -> {
+            if (added.incrementAndGet() == parts) {
+                throw new IllegalStateException("the claim is lost");
+            }
+        };
+        assertThatThrownBy(() -> bench.put(path, file)).hasMessage("the claim is lost");
+    }
+
+    private static Result<Boolean> abort(Bench bench, String path) throws InterruptedException {
+        return ((Remote.Multipart) bench.remote)
+                .abort(path, bench.checkpoint.plans.getFirst().uploadId(), bench.lane);
+    }
+
+    private static Bench open(int limit, String... headers) {
+        var given = (S3Settings) UrlRemote.parse(
+                        "s3://" + Minio.BUCKET, List.of(headers), RemoteLimits.DEFAULT.withMaxParallel(limit), minio.env())
+                .settings();
+        return new Bench(
+                new S3Settings(
+                        "s3",
+                        given.endpoint(),
+                        given.region(),
+                        given.keys(),
+                        new S3Settings.Parts(PART, PART),
+                        given.limits()),
+                folder);
+    }
+}

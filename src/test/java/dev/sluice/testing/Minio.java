@@ -1,0 +1,162 @@
+package dev.sluice.testing;
+
+import dev.sluice.remote.Digests;
+import dev.sluice.remote.RemoteLimits;
+import dev.sluice.remote.S3Settings;
+import dev.sluice.remote.Secret;
+import io.vertx.core.json.JsonArray;
+import io.vertx.core.json.JsonObject;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestOutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** A real MinIO on loopback, read back with rclone. Needs both on the PATH, so its tests are tagged "servers". */
+public final class Minio implements AutoCloseable {
+    public static final String ACCESS_KEY = "sluice-test";
+    public static final String SECRET_KEY = "sluice-test-secret";
+
+    /** A bucket that is there from the start. */
+    public static final String BUCKET = "bucket";
+
+    private final Path folder;
+    private final int port = ServerProcess.freePort();
+    private final ServerProcess server;
+
+    private Minio(Path folder) throws IOException {
+        this.folder = Files.createTempDirectory(folder, "minio");
+        server = new ServerProcess(
+                List.of(
+                        "minio",
+                        "server",
+                        "--quiet",
+                        "--address=127.0.0.1:" + port,
+                        "--console-address=127.0.0.1:" + ServerProcess.freePort(),
+                        "--certs-dir=" + this.folder.resolve("certs"),
+                        Files.createDirectory(this.folder.resolve("data")).toString()),
+                Map.of(
+                        "MINIO_ROOT_USER", ACCESS_KEY,
+                        "MINIO_ROOT_PASSWORD", SECRET_KEY,
+                        "MINIO_UPDATE", "off",
+                        "MINIO_BROWSER", "off"),
+                this.folder.resolve("log"),
+                this::ready);
+        createBucket(BUCKET);
+    }
+
+    /** Starts a server that keeps its files below this folder. */
+    public static Minio start(Path folder) {
+        try {
+            return new Minio(folder);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The store's URL, without a closing slash. */
+    public String endpoint() {
+        return "http://127.0.0.1:" + port;
+    }
+
+    /** The variables that send an s3:// URL here. */
+    public Map<String, String> env() {
+        return Map.of(
+                "AWS_ENDPOINT_URL", endpoint(),
+                "AWS_ACCESS_KEY_ID", ACCESS_KEY,
+                "AWS_SECRET_ACCESS_KEY", SECRET_KEY,
+                "AWS_REGION", S3Settings.DEFAULT_REGION,
+                "AWS_EC2_METADATA_DISABLED", "true");
+    }
+
+    /** A remote on {@link #BUCKET}. */
+    public S3Settings settings(String name, RemoteLimits limits) {
+        return new S3Settings(
+                name,
+                S3Settings.bucketEndpoint(BUCKET, S3Settings.DEFAULT_REGION, Optional.of(endpoint())),
+                S3Settings.DEFAULT_REGION,
+                Optional.of(new S3Settings.Keys(new Secret(ACCESS_KEY), new Secret(SECRET_KEY), Optional.empty())),
+                S3Settings.Parts.DEFAULT,
+                limits);
+    }
+
+    public void createBucket(String name) {
+        rclone("mkdir", ":s3:" + name);
+    }
+
+    /** Downloads the objects below a prefix of {@link #BUCKET}, and gives each one's SHA-256 by the rest of its key. */
+    public Map<String, String> digests(String prefix) {
+        try {
+            Path copy = Files.createTempDirectory(folder, "copy");
+            rclone("copy", "--local-no-preallocate", "--transfers=16", ":s3:" + BUCKET + "/" + prefix, copy.toString());
+            return digestsIn(copy);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** An object's metadata, such as "content-type" and "tier", by rclone's names. */
+    public Map<String, Object> metadata(String key) {
+        return new JsonObject(rclone("lsjson", "--stat", "--metadata", ":s3:" + BUCKET + "/" + key))
+                .getJsonObject("Metadata")
+                .getMap();
+    }
+
+    /** How many multipart uploads in {@link #BUCKET} are neither complete nor aborted. */
+    public int unfinishedUploads() {
+        return new JsonObject(rclone("backend", "list-multipart-uploads", ":s3:" + BUCKET))
+                .getJsonArray(BUCKET, new JsonArray())
+                .size();
+    }
+
+    @Override
+    public void close() {
+        server.close();
+    }
+
+    /** The SHA-256 of each file below a folder, by its path there. */
+    static Map<String, String> digestsIn(Path root) {
+        var digests = new TreeMap<String, String>();
+        try (var all = Files.walk(root)) {
+            for (Path file : all.filter(Files::isRegularFile).toList()) {
+                var digest = Digests.sha256();
+                Files.copy(file, new DigestOutputStream(OutputStream.nullOutputStream(), digest));
+                digests.put(root.relativize(file).toString(), Digests.hex(digest));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return digests;
+    }
+
+    private boolean ready() throws IOException {
+        var health = (HttpURLConnection)
+                URI.create(endpoint() + "/minio/health/cluster").toURL().openConnection();
+        health.setReadTimeout(5_000);
+        try {
+            return health.getResponseCode() == 200;
+        } finally {
+            health.disconnect();
+        }
+    }
+
+    private String rclone(String... arguments) {
+        var command = new ArrayList<>(List.of("rclone", "--quiet", "--no-unicode-normalization"));
+        command.addAll(List.of(arguments));
+        return ServerProcess.run(
+                command,
+                Map.of(
+                        "RCLONE_S3_PROVIDER", "Minio",
+                        "RCLONE_S3_ENDPOINT", endpoint(),
+                        "RCLONE_S3_ACCESS_KEY_ID", ACCESS_KEY,
+                        "RCLONE_S3_SECRET_ACCESS_KEY", SECRET_KEY));
+    }
+}
