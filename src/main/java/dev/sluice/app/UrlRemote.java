@@ -45,13 +45,13 @@ public record UrlRemote(RemoteSettings settings, String path) {
         try {
             return switch (scheme) {
                 case "s3" -> s3(parts[1], headers, limits, env);
-                case "http", "https" -> new UrlRemote(HttpSettings.of(NAME, with(headers, Endpoint.of(url)), limits), "");
+                case "http", "https" ->
+                    new UrlRemote(HttpSettings.of(NAME, with(headers, Endpoint.of(url)), limits), "");
                 case "dav", "davs" -> {
                     Endpoint endpoint = Endpoint.of(scheme.replace("dav", "http") + "://" + parts[1]);
                     yield new UrlRemote(new WebDavSettings(NAME, with(headers, endpoint), limits), "");
                 }
-                default ->
-                    throw new IllegalArgumentException("a URL must start with s3://, http(s):// or dav(s)://");
+                default -> throw new IllegalArgumentException("a URL must start with s3://, http(s):// or dav(s)://");
             };
         } catch (IllegalArgumentException e) {
             throw new SettingsException("The destination cannot be used: " + e.getMessage());

@@ -44,10 +44,14 @@ public final class Minio implements AutoCloseable {
                         "--certs-dir=" + this.folder.resolve("certs"),
                         Files.createDirectory(this.folder.resolve("data")).toString()),
                 Map.of(
-                        "MINIO_ROOT_USER", ACCESS_KEY,
-                        "MINIO_ROOT_PASSWORD", SECRET_KEY,
-                        "MINIO_UPDATE", "off",
-                        "MINIO_BROWSER", "off"),
+                        "MINIO_ROOT_USER",
+                        ACCESS_KEY,
+                        "MINIO_ROOT_PASSWORD",
+                        SECRET_KEY,
+                        "MINIO_UPDATE",
+                        "off",
+                        "MINIO_BROWSER",
+                        "off"),
                 this.folder.resolve("log"),
                 this::ready);
         createBucket(BUCKET);
@@ -70,11 +74,16 @@ public final class Minio implements AutoCloseable {
     /** The variables that send an s3:// URL here. */
     public Map<String, String> env() {
         return Map.of(
-                "AWS_ENDPOINT_URL", endpoint(),
-                "AWS_ACCESS_KEY_ID", ACCESS_KEY,
-                "AWS_SECRET_ACCESS_KEY", SECRET_KEY,
-                "AWS_REGION", S3Settings.DEFAULT_REGION,
-                "AWS_EC2_METADATA_DISABLED", "true");
+                "AWS_ENDPOINT_URL",
+                endpoint(),
+                "AWS_ACCESS_KEY_ID",
+                ACCESS_KEY,
+                "AWS_SECRET_ACCESS_KEY",
+                SECRET_KEY,
+                "AWS_REGION",
+                S3Settings.DEFAULT_REGION,
+                "AWS_EC2_METADATA_DISABLED",
+                "true");
     }
 
     /** A remote on {@link #BUCKET}. */
@@ -154,9 +163,13 @@ public final class Minio implements AutoCloseable {
         return ServerProcess.run(
                 command,
                 Map.of(
-                        "RCLONE_S3_PROVIDER", "Minio",
-                        "RCLONE_S3_ENDPOINT", endpoint(),
-                        "RCLONE_S3_ACCESS_KEY_ID", ACCESS_KEY,
-                        "RCLONE_S3_SECRET_ACCESS_KEY", SECRET_KEY));
+                        "RCLONE_S3_PROVIDER",
+                        "Minio",
+                        "RCLONE_S3_ENDPOINT",
+                        endpoint(),
+                        "RCLONE_S3_ACCESS_KEY_ID",
+                        ACCESS_KEY,
+                        "RCLONE_S3_SECRET_ACCESS_KEY",
+                        SECRET_KEY));
     }
 }

@@ -73,7 +73,8 @@ public final class HttpRemote implements Remote, Remote.Webhooks, Remote.Reads {
     /** An inbox need not answer a HEAD of itself with success, so only a sign of real trouble fails the check. */
     @Override
     public Result<String> check(Lane lane) throws InterruptedException {
-        return wire.send(head(""), lane, wire.failures()::expectAnswer).map(status -> "the server answers HEAD with " + status);
+        return wire.send(head(""), lane, wire.failures()::expectAnswer)
+                .map(status -> "the server answers HEAD with " + status);
     }
 
     @Override

@@ -53,7 +53,9 @@ final class Signer {
         keys.sessionToken().ifPresent(token -> headers.put("x-amz-security-token", token.reveal()));
 
         var canonical = new StringBuilder(512).append(method).append('\n');
-        canonical.append(target.contains("?") ? target.replace('?', '\n') : target + '\n').append('\n');
+        canonical
+                .append(target.contains("?") ? target.replace('?', '\n') : target + '\n')
+                .append('\n');
         var names = new StringJoiner(";");
         signed(headers).forEach((name, value) -> {
             names.add(name);
@@ -61,7 +63,12 @@ final class Signer {
         });
         canonical.append('\n').append(names).append('\n').append(headers.get(BODY_DIGEST));
 
-        String toSign = ALGORITHM + '\n' + moment.time + '\n' + moment.scope + '\n'
+        String toSign = ALGORITHM
+                + '\n'
+                + moment.time
+                + '\n'
+                + moment.scope
+                + '\n'
                 + Digests.sha256Hex(canonical.toString().getBytes(UTF_8));
         headers.put(
                 "Authorization",

@@ -88,7 +88,10 @@ final class Folders {
 
     /** Servers say in many ways that a folder is there already, so the PUT that follows is left to decide. */
     private int mkcol(String folder, Lane lane) throws FailureException, InterruptedException {
-        return wire.send(new Request("MKCOL", wire.withQuery(folder), Map.of(), Body.none()), lane, wire.failures()::expectAnswer)
+        return wire.send(
+                        new Request("MKCOL", wire.withQuery(folder), Map.of(), Body.none()),
+                        lane,
+                        wire.failures()::expectAnswer)
                 .orThrow();
     }
 

@@ -46,7 +46,8 @@ public final class WebDavRemote implements Remote {
     public Result<String> put(Upload upload, Lane lane) throws InterruptedException {
         try {
             Body body = Body.of(upload, throttle);
-            var put = new Request("PUT", wire.target(upload.path()), Map.of("Content-Type", upload.contentType()), body);
+            var put =
+                    new Request("PUT", wire.target(upload.path()), Map.of("Content-Type", upload.contentType()), body);
             String folder = folders.of(upload.path());
             for (int repairs = 0; ; repairs++) {
                 folders.make(folder, lane);
@@ -72,7 +73,9 @@ public final class WebDavRemote implements Remote {
     public Result<String> check(Lane lane) throws InterruptedException {
         String root = wire.withQuery(settings.endpoint().root());
         return wire.send(
-                new Request("PROPFIND", root, Map.of("Depth", "0"), Body.none()), lane, reply -> switch (reply.status()) {
+                new Request("PROPFIND", root, Map.of("Depth", "0"), Body.none()),
+                lane,
+                reply -> switch (reply.status()) {
                     case 207 -> new Result.Ok<>("a WebDAV folder");
                     case 404 -> new Result.Ok<>("no such folder yet; the first upload will try to make it");
                     case 200, 204, 405, 501 ->

@@ -219,7 +219,10 @@ class MinioTest {
 
     private static Bench open(int limit, String... headers) {
         var given = (S3Settings) UrlRemote.parse(
-                        "s3://" + Minio.BUCKET, List.of(headers), RemoteLimits.DEFAULT.withMaxParallel(limit), minio.env())
+                        "s3://" + Minio.BUCKET,
+                        List.of(headers),
+                        RemoteLimits.DEFAULT.withMaxParallel(limit),
+                        minio.env())
                 .settings();
         return new Bench(
                 new S3Settings(

@@ -1,0 +1,30 @@
+package dev.sluice.store;
+
+import io.agroal.api.AgroalDataSource;
+import io.agroal.api.configuration.AgroalConnectionPoolConfiguration.ConnectionValidator;
+import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
+import java.time.Duration;
+import java.util.Properties;
+
+/** Makes connection pools. */
+final class Pools {
+    private Pools() {}
+
+    static AgroalDataSource open(
+            Class<? extends java.sql.Driver> driver, String url, Properties properties, int size, Duration wait) {
+        var settings = new AgroalDataSourceConfigurationSupplier()
+                .connectionPoolConfiguration(pool -> pool.maxSize(size)
+                        .acquisitionTimeout(wait)
+                        .connectionValidator(ConnectionValidator.defaultValidatorWithTimeout(2))
+                        .idleValidationTimeout(Duration.ofSeconds(5))
+                        .connectionFactoryConfiguration(factory -> {
+                            properties
+                                    .stringPropertyNames()
+                                    .forEach(name -> factory.jdbcProperty(name, properties.getProperty(name)));
+                            return factory.connectionProviderClass(driver)
+                                    .jdbcUrl(url)
+                                    .trackJdbcResources(false);
+                        }));
+        return new io.agroal.pool.DataSource(settings.get());
+    }
+}

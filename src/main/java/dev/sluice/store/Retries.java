@@ -1,0 +1,58 @@
+package dev.sluice.store;
+
+import dev.sluice.upload.job.FileState;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What a retry does to a job's failed files. */
+final class Retries {
+    private Retries() {}
+
+    /** Bodies for one path go in the order accepted, so one that a later body has passed must never go. */
+    static void skipOvertakenBodies(Transaction transaction, JobRow row, Tally tally) {
+        List<Long> skipped = transaction
+                .sql()
+                .createQuery("""
+                        UPDATE files SET state = 'skipped', reason = 'A later body for this path was sent in its place'
+                        WHERE job = :job AND state = 'failed' AND body IS NOT NULL AND EXISTS (
+                            SELECT 1 FROM files later
+                            WHERE later.body_path = files.body_path AND later.id > files.id
+                                AND (later.state = 'done' OR later.id IN (SELECT file FROM claims)))
+                        RETURNING id, size""")
+                .bind("job", row.number())
+                .map((file, _) -> {
+                    tally.move(FileState.FAILED, FileState.SKIPPED, 1, file.getLong("size"));
+                    return file.getLong("id");
+                })
+                .list();
+        SqlChores.discardBodiesOf(transaction, skipped);
+    }
+
+    /** Queues the next failed files with all their attempts, and returns their keys in order. */
+    static List<String> queueAgain(Transaction transaction, JobRow row, String after, int most, long now, Tally tally) {
+        var ids = new ArrayList<Long>();
+        List<String> keys = transaction
+                .sql()
+                .createQuery("""
+                        SELECT id, key, size FROM files WHERE job = :job AND state = 'failed' AND sendable AND key > :after
+                        ORDER BY key LIMIT :most""")
+                .bind("job", row.number())
+                .bind("after", after)
+                .bind("most", most)
+                .map((file, _) -> {
+                    ids.add(file.getLong("id"));
+                    tally.move(FileState.FAILED, FileState.QUEUED, 1, file.getLong("size"));
+                    return file.getString("key");
+                })
+                .list();
+        transaction
+                .sql()
+                .createUpdate("""
+                        UPDATE files SET state = 'queued', attempts = 0, next_attempt_at = 0, queued_at = :now, reason = NULL
+                        WHERE id IN <ids>""")
+                .bind("now", now)
+                .bind("ids", Columns.ids(ids))
+                .execute();
+        return keys;
+    }
+}

@@ -1,0 +1,176 @@
+package dev.sluice.store;
+
+import dev.sluice.upload.job.Location;
+import dev.sluice.upload.job.Skip;
+import dev.sluice.upload.queue.Claim;
+import dev.sluice.upload.queue.ClaimStore;
+import dev.sluice.upload.queue.Delivery;
+import dev.sluice.upload.queue.LaneId;
+import dev.sluice.upload.queue.Lease;
+import dev.sluice.upload.queue.Outcome;
+import dev.sluice.upload.queue.Steering;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.StatementContext;
+import org.jspecify.annotations.Nullable;
+
+/** Claiming files. */
+final class SqlClaims implements ClaimStore {
+    /** The files that this node could send. In SQLite a cross join fixes the order in which the tables are read. */
+    private static final String SENDABLE = """
+            FROM files f CROSS JOIN jobs j
+            WHERE f.lane = :lane AND f.state = 'queued' AND (f.holder IS NULL OR f.holder = :node)
+                AND j.number = f.job AND j.state = 'running' AND NOT j.cancelling
+            """;
+
+    private static final String CLAIM_IF_PATH_IS_FREE = """
+            INSERT INTO claims (target, file, lease, ticket)
+            SELECT :address || j.prefix || f.key, f.id, :lease, :ticket
+            """ + SENDABLE + """
+                AND NOT EXISTS (SELECT 1 FROM claims c WHERE c.target = :address || j.prefix || f.key)
+                AND (f.body_path IS NULL OR NOT EXISTS (
+                    SELECT 1 FROM files earlier
+                    WHERE earlier.body_path = f.body_path AND earlier.state = 'queued' AND earlier.id < f.id))
+                AND f.next_attempt_at BETWEEN :dueFrom AND :dueTo
+            ORDER BY f.next_attempt_at, f.queued_at, f.id LIMIT :most <skipLockedFiles>
+            ON CONFLICT DO NOTHING""";
+
+    private final Database database;
+    private final Outcomes outcomes;
+    private final String node;
+    private final InstantSource clock;
+
+    SqlClaims(Database database, Outcomes outcomes, String node, InstantSource clock) {
+        this.database = database;
+        this.outcomes = outcomes;
+        this.node = node;
+        this.clock = clock;
+    }
+
+    @Override
+    public List<LaneId> lanes() {
+        return database.read(sql -> sql.createQuery("""
+                        SELECT DISTINCT coalesce(shared_lane, number) AS lane, remote FROM jobs
+                        WHERE state = 'running' AND queued > 0""")
+                .map((row, _) -> new LaneId(row.getLong("lane"), row.getString("remote")))
+                .list());
+    }
+
+    @Override
+    public Claimed claim(Lease lease, LaneId lane, String address, int most, long ticket) {
+        return database.write(transaction -> {
+            Handle sql = transaction.sql();
+            if (!transaction.holds(lease)) {
+                return new Claimed(List.of(), null, null, false);
+            }
+            Steering steering = lane.shared() ? null : steering(sql, lane);
+            boolean runs = lane.shared() || (steering != null && steering.mode() == Steering.Mode.RUN);
+            long now = clock.millis();
+            var claim = new Attempt(sql, lease, lane, address, ticket);
+            int retries = runs ? insert(claim, 1, now, most) : 0;
+            int fresh = runs ? insert(claim, 0, 0, most - retries) : 0;
+            List<Claim> claims = claimsOf(claim);
+            return !runs || retries + fresh == most
+                    ? new Claimed(claims, steering, null, false)
+                    : new Claimed(claims, steering, nextRetry(sql, lane, now), blocked(sql, lane, now));
+        });
+    }
+
+    @Override
+    public void record(Lease lease, List<Outcome> ended) {
+        database.run(transaction -> {
+            if (transaction.holds(lease)) {
+                outcomes.record(transaction, lease, ended);
+            }
+        });
+    }
+
+    private record Attempt(Handle sql, Lease lease, LaneId lane, String address, long ticket) {}
+
+    private int insert(Attempt claim, long dueFrom, long dueTo, int most) {
+        return claim.sql
+                .createUpdate(CLAIM_IF_PATH_IS_FREE)
+                .bind("address", claim.address)
+                .bind("lease", claim.lease.id())
+                .bind("ticket", claim.ticket)
+                .bind("lane", claim.lane.number())
+                .bind("node", node)
+                .bind("dueFrom", dueFrom)
+                .bind("dueTo", dueTo)
+                .bind("most", most)
+                .execute();
+    }
+
+    private static @Nullable Steering steering(Handle sql, LaneId lane) {
+        return sql.createQuery("SELECT * FROM jobs WHERE number = :lane")
+                .bind("lane", lane.number())
+                .map(JobRow::of)
+                .findOne()
+                .map(JobRow::steering)
+                .orElse(null);
+    }
+
+    private static List<Claim> claimsOf(Attempt claim) {
+        return claim.sql
+                .createQuery("""
+                        SELECT c.token, j.id, f.key, j.prefix, f.size, f.attempts, j.skip,
+                            f.body, f.sha256, f.content_type, f.source, j.source, d.sha256, d.size, d.modified
+                        FROM claims c CROSS JOIN files f CROSS JOIN jobs j
+                            LEFT JOIN delivered d ON d.target = CASE WHEN j.skip <> 'none' THEN c.target END
+                        WHERE c.lease = :lease AND c.ticket = :ticket AND f.id = c.file AND j.number = f.job
+                        ORDER BY c.token""")
+                .bind("lease", claim.lease.id())
+                .bind("ticket", claim.ticket)
+                .map(SqlClaims::claim)
+                .list();
+    }
+
+    /** Reads by position, because this runs for each file and a name costs a search. */
+    private static Claim claim(ResultSet row, StatementContext unused) throws SQLException {
+        String key = row.getString(3);
+        String deliveredSha256 = row.getString(13);
+        return new Claim(
+                row.getLong(1),
+                row.getString(2),
+                key,
+                row.getString(4) + key,
+                origin(row, key),
+                row.getLong(5),
+                row.getInt(6),
+                Skip.parse(row.getString(7)),
+                deliveredSha256 == null ? null : new Delivery(row.getLong(14), row.getLong(15), deliveredSha256));
+    }
+
+    private static Claim.Origin origin(ResultSet row, String key) throws SQLException {
+        String body = row.getString(8);
+        if (body != null) {
+            return new Claim.InSpool(body, row.getString(9), row.getString(10));
+        }
+        String own = row.getString(11);
+        Location source = Location.parse(own != null ? own : row.getString(12));
+        return new Claim.OnRemote(source.remote(), own != null ? source.path() : source.prefix() + key);
+    }
+
+    private @Nullable Instant nextRetry(Handle sql, LaneId lane, long now) {
+        return Columns.earliest(sql.createQuery("SELECT f.next_attempt_at " + SENDABLE
+                        + "AND f.next_attempt_at > :now ORDER BY f.next_attempt_at LIMIT 1")
+                .bind("lane", lane.number())
+                .bind("node", node)
+                .bind("now", now));
+    }
+
+    private boolean blocked(Handle sql, LaneId lane, long now) {
+        return sql.createQuery("SELECT f.id " + SENDABLE
+                        + "AND f.next_attempt_at <= :now AND f.id NOT IN (SELECT file FROM claims) LIMIT 1")
+                .bind("lane", lane.number())
+                .bind("node", node)
+                .bind("now", now)
+                .mapTo(Long.class)
+                .findOne()
+                .isPresent();
+    }
+}

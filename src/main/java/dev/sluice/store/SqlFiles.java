@@ -1,0 +1,171 @@
+package dev.sluice.store;
+
+import dev.sluice.upload.job.Code;
+import dev.sluice.upload.job.FileState;
+import dev.sluice.upload.job.Job;
+import dev.sluice.upload.job.JobFile;
+import dev.sluice.upload.job.JobRequest;
+import dev.sluice.upload.job.Keys;
+import dev.sluice.upload.job.Rejection;
+import dev.sluice.upload.queue.FileStore;
+import dev.sluice.upload.queue.Idempotency;
+import dev.sluice.upload.queue.NewFile;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.StatementContext;
+import org.jspecify.annotations.Nullable;
+
+/** The files of jobs. */
+final class SqlFiles implements FileStore {
+    private static final String HOLDER_IS_AWAY =
+            "state = 'queued' AND holder <> :node AND holder NOT IN (SELECT holder FROM leases WHERE expires_at > <now>)";
+    private static final String SELECT = "SELECT *, CASE WHEN " + HOLDER_IS_AWAY
+            + " THEN holder END AS absent_holder FROM files WHERE job = :job AND ";
+
+    private final Database database;
+    private final JobRows jobs;
+    private final FileRows files;
+    private final String node;
+
+    SqlFiles(Database database, JobRows jobs, FileRows files, String node) {
+        this.database = database;
+        this.jobs = jobs;
+        this.files = files;
+        this.node = node;
+    }
+
+    @Override
+    public Added add(String id, List<? extends NewFile> added) {
+        return database.write(transaction -> {
+            JobRow job = JobRows.lock(transaction, id);
+            Map<String, FileRows.Known> known = FileRows.known(transaction, job, added);
+            var fresh = new LinkedHashMap<String, NewFile>();
+            var repeats = new ArrayList<NewFile>();
+            for (NewFile file : added) {
+                FileRows.Known stored = known.get(file.key());
+                NewFile twin = stored == null ? fresh.putIfAbsent(file.key(), file) : null;
+                if (stored != null
+                        ? !same(stored, file)
+                        : twin != null && !content(twin).equals(content(file))) {
+                    throw new Rejection(
+                            Code.KEY_CONFLICT,
+                            "The job already has '%s', with other content or another source"
+                                    .formatted(Keys.abbreviate(file.key())));
+                }
+                if (stored != null || twin != null) {
+                    repeats.add(file);
+                }
+            }
+            if (!fresh.isEmpty() && (job.job().doneAdding() || job.job().from() != null)) {
+                throw new Rejection(
+                        Code.JOB_CLOSED, "The job is closed, or scans its own files, and takes no new ones");
+            }
+            return new Added(insert(transaction, job, fresh.values()), repeats);
+        });
+    }
+
+    @Override
+    public Added addAlone(JobRequest request, NewFile.Body body, @Nullable Idempotency idempotency) {
+        return database.write(transaction -> {
+            long lane = -SqlRemotes.id(transaction, request.to().remote());
+            return jobs.insert(transaction, request, lane, idempotency)
+                    .map(job -> new Added(insert(transaction, job, List.of(body)), List.of()))
+                    .orElseGet(() -> new Added(JobRows.earlier(transaction, idempotency), List.of(body)));
+        });
+    }
+
+    private Job insert(Transaction transaction, JobRow job, Collection<? extends NewFile> fresh) {
+        var tally = new Tally();
+        files.insert(transaction, job, fresh, tally);
+        return jobs.count(transaction, job.job().id(), tally).job();
+    }
+
+    private static boolean same(FileRows.Known stored, NewFile file) {
+        return content(file)
+                .equals(
+                        stored.source() == null
+                                ? stored.bodySha256()
+                                : stored.source().toString());
+    }
+
+    /** What must be equal for a file to be a repeat. */
+    private static String content(NewFile file) {
+        return switch (file) {
+            case NewFile.Body body -> body.sha256();
+            case NewFile.Listed listed -> listed.source().toString();
+            case NewFile.Scanned _, NewFile.Unsendable _ ->
+                throw new IllegalArgumentException("Only a scan adds " + file);
+        };
+    }
+
+    @Override
+    public List<JobFile> find(String job, Collection<String> keys) {
+        return database.read(sql -> select(sql, job, "key IN <texts> ORDER BY key")
+                .bind("texts", Columns.texts(keys))
+                .map(SqlFiles::file)
+                .list());
+    }
+
+    @Override
+    public List<JobFile> list(String job, @Nullable FileState state, String after, int limit) {
+        // The state is written out, because a partial index is not used for a bound value.
+        String inState = state == null ? "" : "state = '" + state.word() + "' AND ";
+        return database.read(sql -> select(sql, job, inState + "key > :after ORDER BY key LIMIT :limit")
+                .bind("after", after)
+                .bind("limit", limit)
+                .map(SqlFiles::file)
+                .list());
+    }
+
+    @Override
+    public Set<String> neededBodies(Collection<String> names) {
+        return database.read(
+                sql -> sql.createQuery("SELECT body FROM files WHERE body IN <texts> AND state IN ('queued', 'failed')")
+                        .bind("texts", Columns.texts(names))
+                        .mapTo(String.class)
+                        .set());
+    }
+
+    @Override
+    public Optional<String> absentHolder(String job) {
+        if (!database.shared()) {
+            return Optional.empty();
+        }
+        return database.read(sql -> sql.createQuery(
+                        "SELECT holder FROM files WHERE job = (SELECT number FROM jobs WHERE id = :job) AND "
+                                + HOLDER_IS_AWAY + " LIMIT 1")
+                .bind("job", job)
+                .bind("node", node)
+                .mapTo(String.class)
+                .findOne());
+    }
+
+    private Query select(Handle sql, String job, String condition) {
+        long number = JobRows.read(sql, job).number();
+        return sql.createQuery(SELECT + condition).bind("job", number).bind("node", node);
+    }
+
+    private static JobFile file(ResultSet row, StatementContext unused) throws SQLException {
+        String absentHolder = row.getString("absent_holder");
+        return new JobFile(
+                row.getString("key"),
+                FileState.parse(row.getString("state")),
+                row.getLong("size"),
+                row.getString("sha256"),
+                row.getInt("attempts"),
+                Columns.time(row, "next_attempt_at"),
+                Columns.time(row, "delivered_at"),
+                absentHolder == null
+                        ? row.getString("reason")
+                        : "Waiting for the node %s, which holds its body and is away".formatted(absentHolder));
+    }
+}

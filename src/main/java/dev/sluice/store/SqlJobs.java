@@ -1,0 +1,193 @@
+package dev.sluice.store;
+
+import dev.sluice.upload.job.Code;
+import dev.sluice.upload.job.FileState;
+import dev.sluice.upload.job.Job;
+import dev.sluice.upload.job.JobRequest;
+import dev.sluice.upload.job.JobState;
+import dev.sluice.upload.job.Rejection;
+import dev.sluice.upload.queue.Change;
+import dev.sluice.upload.queue.Idempotency;
+import dev.sluice.upload.queue.JobStore;
+import dev.sluice.upload.queue.Steering;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Jobs. */
+final class SqlJobs implements JobStore {
+    private static final int RETRY_BATCH = 10_000;
+
+    private final Database database;
+    private final JobRows rows;
+    private final InstantSource clock;
+
+    SqlJobs(Database database, JobRows rows, InstantSource clock) {
+        this.database = database;
+        this.rows = rows;
+        this.clock = clock;
+    }
+
+    @Override
+    public Job create(JobRequest request, @Nullable Idempotency idempotency) {
+        return database.write(transaction -> {
+            Optional<JobRow> made = rows.insert(transaction, request, null, idempotency);
+            if (made.isPresent() && made.get().scanning()) {
+                transaction.announce(new Change.ScanWanted());
+            }
+            return made.map(JobRow::job).orElseGet(() -> JobRows.earlier(transaction, idempotency));
+        });
+    }
+
+    @Override
+    public Job get(String id) {
+        return database.read(sql -> JobRows.read(sql, id).job());
+    }
+
+    @Override
+    public List<Job> list(@Nullable JobState state, @Nullable String before, int limit) {
+        return database.read(sql -> sql.createQuery("SELECT * FROM jobs WHERE id < :before AND NOT forgotten"
+                        + (state == null ? "" : " AND state = '" + state.word() + "'")
+                        + " ORDER BY id DESC LIMIT :limit")
+                .bind("before", before == null ? "~" : before)
+                .bind("limit", limit)
+                .map(JobRow::of)
+                .map(JobRow::job)
+                .list());
+    }
+
+    @Override
+    public Job steer(String id, UnaryOperator<Steering> change) {
+        return database.write(transaction -> {
+            JobRow row = JobRows.lock(transaction, id);
+            Steering wanted = change.apply(row.steering());
+            boolean settled = row.job().state().finished() || row.cancelling();
+            String mode = settled
+                    ? ""
+                    : switch (wanted.mode()) {
+                        case RUN -> ", state = 'running'";
+                        case PAUSE -> ", state = 'paused'";
+                        case CANCEL -> ", cancelling = TRUE, done_adding = TRUE, scanning = FALSE, scan_lease = NULL";
+                    };
+            JobRow steered = rows.settle(
+                    transaction,
+                    JobRows.set(
+                                    transaction,
+                                    id,
+                                    "max_parallel = :maxParallel, weight = :weight, steering = steering + 1" + mode)
+                            .bind("maxParallel", wanted.maxParallel())
+                            .bind("weight", wanted.weight()));
+            transaction.announce(new Change.Steered(steered.lane(), steered.steering()));
+            transaction.announce(steered.cancelling() ? new Change.ChoreWanted() : new Change.Queued(steered.lane()));
+            return steered.job();
+        });
+    }
+
+    @Override
+    public Job doneAdding(String id) {
+        return database.write(transaction -> {
+            JobRow row = JobRows.lock(transaction, id);
+            return row.scanning()
+                    ? row.job()
+                    : rows.settle(transaction, JobRows.set(transaction, id, "done_adding = TRUE"))
+                            .job();
+        });
+    }
+
+    @Override
+    public Job retry(String id) {
+        // The files go in batches by key, so that one which fails again meanwhile is not queued a second time.
+        Optional<String> after = Optional.of("");
+        while (after.isPresent()) {
+            String start = after.get();
+            after = database.write(transaction -> retryBatch(transaction, JobRows.lock(transaction, id), start));
+        }
+        return get(id);
+    }
+
+    /** Returns the last key, if there may be more. */
+    private Optional<String> retryBatch(Transaction transaction, JobRow row, String after) {
+        boolean nothingFailed = row.job().files().failed() == 0 && row.scanFailure() == null;
+        if (nothingFailed || row.cancelling() || row.job().state() == JobState.CANCELLED) {
+            return Optional.empty();
+        }
+        var tally = new Tally();
+        boolean scanAgain = after.isEmpty() && !row.scanning() && dropScanFaults(transaction, row, tally);
+        Retries.skipOvertakenBodies(transaction, row, tally);
+        List<String> keys = Retries.queueAgain(transaction, row, after, RETRY_BATCH, clock.millis(), tally);
+        if (!keys.isEmpty() || scanAgain || row.job().state().finished()) {
+            reopen(transaction, row, scanAgain);
+        }
+        rows.count(transaction, row.job().id(), tally);
+        return keys.size() < RETRY_BATCH ? Optional.empty() : Optional.of(keys.getLast());
+    }
+
+    /** Forgets what a scan could not read, since only scanning again can retry that. Says if there was any such. */
+    private static boolean dropScanFaults(Transaction transaction, JobRow row, Tally tally) {
+        tally.subtract(transaction
+                .sql()
+                .createQuery(
+                        "DELETE FROM files WHERE job = :job AND state = 'failed' AND NOT sendable RETURNING state, size")
+                .bind("job", row.number()));
+        return tally.files(FileState.FAILED) < 0 || row.scanFailure() != null;
+    }
+
+    @Override
+    public Job rescan(String id) {
+        return database.write(transaction -> {
+            JobRow row = JobRows.lock(transaction, id);
+            if (row.job().from() == null) {
+                throw new Rejection(Code.INVALID_REQUEST, "Only a job with 'from' can be scanned again");
+            }
+            Tally tally =
+                    new Tally().subtract(transaction.sql().createQuery("""
+                            DELETE FROM files WHERE job = :job AND state <> 'done' AND id NOT IN (SELECT file FROM uploads)
+                            RETURNING state, size""").bind("job", row.number()));
+            reopen(transaction, row, true);
+            return rows.count(transaction, id, tally).job();
+        });
+    }
+
+    private static void reopen(Transaction transaction, JobRow row, boolean scanAgain) {
+        String state = row.job().state().finished() ? "'running'" : "state";
+        String scan = scanAgain ? ", scanning = TRUE, scan_lease = NULL, scan_failure = NULL, done_adding = FALSE" : "";
+        JobRows.set(
+                        transaction,
+                        row.job().id(),
+                        "finished_at = NULL, reason = NULL, steering = steering + 1, state = " + state + scan)
+                .map(JobRow::of)
+                .forEach(reopened -> transaction.announce(new Change.Steered(reopened.lane(), reopened.steering())));
+        if (scanAgain) {
+            transaction.announce(new Change.ScanWanted());
+        }
+    }
+
+    @Override
+    public void forget(String id, boolean force) {
+        database.run(transaction -> {
+            JobRow row = JobRows.lock(transaction, id);
+            if (!row.job().state().finished()) {
+                throw new Rejection(Code.JOB_UNFINISHED, "The job has not finished: cancel it first");
+            }
+            if (!force && holdsBodies(transaction, row)) {
+                throw new Rejection(
+                        Code.UNDELIVERED_BODIES,
+                        "The job holds bodies that were never delivered: retry it, or pass force=true to lose them");
+            }
+            transaction.sql().execute("UPDATE jobs SET " + SqlChores.FORGET + " WHERE number = ?", row.number());
+            transaction.announce(new Change.ChoreWanted());
+        });
+    }
+
+    private static boolean holdsBodies(Transaction transaction, JobRow row) {
+        return transaction
+                .sql()
+                .createQuery("SELECT id FROM files WHERE job = :job AND state = 'failed' AND body IS NOT NULL LIMIT 1")
+                .bind("job", row.number())
+                .mapTo(Long.class)
+                .findOne()
+                .isPresent();
+    }
+}

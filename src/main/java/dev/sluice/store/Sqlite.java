@@ -1,0 +1,82 @@
+package dev.sluice.store;
+
+import io.agroal.api.AgroalDataSource;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Properties;
+import java.util.function.Function;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.sqlite.JDBC;
+import org.sqlite.SQLiteConfig;
+
+/** A database in one file, for one process: one writer that commits in groups, and readers that never wait for it. */
+final class Sqlite implements Database {
+    private static final int READERS = 4;
+    private static final Duration WAIT = Duration.ofSeconds(30);
+
+    private final Listeners listeners = new Listeners();
+    private final AgroalDataSource readPool;
+    private final AgroalDataSource writePool;
+    private final Jdbi readers;
+    private final GroupCommit writer;
+
+    Sqlite(Path file) {
+        String url = "jdbc:sqlite:" + file.toUri();
+        readPool = Pools.open(JDBC.class, url, settings(2), READERS, WAIT);
+        try {
+            Schema.migrate(readPool, Dialect.SQLITE);
+        } catch (StoreException e) {
+            readPool.close();
+            throw e;
+        }
+        // The writer keeps a connection to itself, because a write by any other would empty its cache.
+        writePool = Pools.open(JDBC.class, url, settings(32), 1, WAIT);
+        readers = Dialect.SQLITE.jdbi(readPool);
+        writer = new GroupCommit(Dialect.SQLITE.jdbi(writePool), listeners);
+    }
+
+    private static Properties settings(int cacheMebibytes) {
+        var config = new SQLiteConfig();
+        config.setJournalMode(SQLiteConfig.JournalMode.WAL);
+        config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+        config.setTransactionMode(SQLiteConfig.TransactionMode.IMMEDIATE);
+        config.setTempStore(SQLiteConfig.TempStore.MEMORY);
+        config.setBusyTimeout((int) WAIT.toMillis());
+        config.setCacheSize(-1024 * cacheMebibytes);
+        config.setJournalSizeLimit(64 << 20);
+        config.setGetGeneratedKeys(false);
+        return config.toProperties();
+    }
+
+    @Override
+    public <T> T read(Function<Handle, T> query) {
+        try {
+            return readers.withHandle(query::apply);
+        } catch (RuntimeException e) {
+            throw Failures.translate(e);
+        }
+    }
+
+    @Override
+    public <T> T write(Function<Transaction, T> write) {
+        return writer.write(write);
+    }
+
+    @Override
+    public Listeners listeners() {
+        return listeners;
+    }
+
+    @Override
+    public boolean shared() {
+        return false;
+    }
+
+    @Override
+    public void close() {
+        writer.close();
+        readPool.close();
+        writePool.close();
+    }
+}

@@ -1,0 +1,47 @@
+package dev.sluice.upload;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.upload.job.Code;
+import dev.sluice.upload.job.Keys;
+import dev.sluice.upload.job.Listing;
+import dev.sluice.upload.job.Rejection;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Pages of a long list. A cursor is the last item's place in the list, encoded so that it is safe in a query. */
+final class Cursors {
+    private Cursors() {}
+
+    static int checkLimit(int limit) {
+        if (limit < 1 || limit > Listing.MAX_LIMIT) {
+            throw new Rejection(
+                    Code.INVALID_REQUEST, "limit must be from 1 to %d, not %d".formatted(Listing.MAX_LIMIT, limit));
+        }
+        return limit;
+    }
+
+    /** The page made of items of which one more than the limit was asked for. */
+    static <T> Listing<T> page(List<T> items, int limit, Function<T, String> place) {
+        if (items.size() <= limit) {
+            return new Listing<>(items, null);
+        }
+        byte[] last = place.apply(items.get(limit - 1)).getBytes(UTF_8);
+        return new Listing<>(
+                items.subList(0, limit), Base64.getUrlEncoder().withoutPadding().encodeToString(last));
+    }
+
+    static Optional<String> place(@Nullable String cursor) {
+        if (cursor == null || cursor.isEmpty()) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(Keys.check(new String(Base64.getUrlDecoder().decode(cursor), UTF_8)));
+        } catch (IllegalArgumentException | Rejection e) {
+            throw new Rejection(Code.INVALID_REQUEST, "cursor must be the 'next' of an earlier page");
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package dev.sluice.upload;
+
+import dev.sluice.remote.Remote;
+import dev.sluice.remote.RemoteStatus;
+import dev.sluice.upload.dispatch.Equipment;
+import dev.sluice.upload.dispatch.Node;
+import dev.sluice.upload.job.Job;
+import dev.sluice.upload.job.JobState;
+import dev.sluice.upload.queue.Activity;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Adds to what the store says the things that change too fast to be stored: active files, and what holds a job up. */
+final class LiveView {
+    private final Equipment equipment;
+    private final Node node;
+
+    LiveView(Equipment equipment, Node node) {
+        this.equipment = equipment;
+        this.node = node;
+    }
+
+    Job of(Job job) {
+        return of(List.of(job)).getFirst();
+    }
+
+    List<Job> of(List<Job> jobs) {
+        if (jobs.stream().allMatch(job -> job.files().queued() == 0)) {
+            return jobs;
+        }
+        Map<String, List<Activity.Sending>> sending = sending().collect(Collectors.groupingBy(Activity.Sending::job));
+        return jobs.stream()
+                .map(job -> live(job, sending.getOrDefault(job.id(), List.of())))
+                .toList();
+    }
+
+    Set<String> activeKeys(String job) {
+        return sending()
+                .filter(file -> file.job().equals(job))
+                .map(Activity.Sending::key)
+                .collect(Collectors.toSet());
+    }
+
+    private Stream<Activity.Sending> sending() {
+        return node.activities().stream().flatMap(activity -> activity.files().stream());
+    }
+
+    private Job live(Job job, List<Activity.Sending> files) {
+        if (job.files().queued() == 0) {
+            return job;
+        }
+        long bytes = files.stream().mapToLong(Activity.Sending::bytes).sum();
+        return job.live(files.size(), bytes, job.state() == JobState.RUNNING ? holdUp(job, files.isEmpty()) : null);
+    }
+
+    private @Nullable String holdUp(Job job, boolean standsStill) {
+        String name = job.to().remote();
+        Remote remote = equipment.remotes().get(name);
+        if (remote == null) {
+            return "Waiting for the remote '%s', which is no longer in the settings".formatted(name);
+        }
+        RemoteStatus status = remote.throttle().status();
+        if (status.state() == RemoteStatus.State.HELD && status.trouble() != null) {
+            return "Waiting for the remote '%s': %s"
+                    .formatted(name, status.trouble().reason());
+        }
+        return standsStill && job.from() == null ? absentHolder(job.id()) : null;
+    }
+
+    private @Nullable String absentHolder(String job) {
+        return equipment
+                .store()
+                .files()
+                .absentHolder(job)
+                .map("Waiting for the node %s, which holds bodies of this job and is away"::formatted)
+                .orElse(null);
+    }
+}

@@ -1,0 +1,54 @@
+package dev.sluice.upload;
+
+import dev.sluice.upload.dispatch.Equipment;
+import dev.sluice.upload.dispatch.Node;
+import java.io.IOException;
+import java.time.Duration;
+
+/** The upload engine. It accepts requests once it is made, and sends files between {@link #start} and {@link #stop}. */
+public final class Uploader {
+    private final Node node;
+    private final Jobs jobs;
+    private final Intake intake;
+    private final RemoteControl remotes;
+
+    /** Assembles the engine, and clears the spool of what a crash left there. */
+    public Uploader(Equipment equipment, int maxFilesPerRequest) throws IOException {
+        equipment.spool().sweep(equipment.store().files()::neededBodies);
+        node = new Node(equipment);
+        remotes = new RemoteControl(equipment, node);
+        var live = new LiveView(equipment, node);
+        jobs = new Jobs(equipment, remotes, live);
+        intake = new Intake(equipment, remotes, live, maxFilesPerRequest);
+    }
+
+    /** Takes up the work in the store, that of a crashed process included. */
+    public void start() {
+        node.start();
+    }
+
+    /** Starts no more requests, lets the open ones end for as long as {@code grace}, and records how far it came. */
+    public void stop(Duration grace) throws InterruptedException {
+        node.stop(grace);
+    }
+
+    /** Whether the engine is started and in touch with its store. */
+    public boolean ready() {
+        return node.ready();
+    }
+
+    /** Making, reading and steering jobs. */
+    public Jobs jobs() {
+        return jobs;
+    }
+
+    /** Adding files. */
+    public Intake intake() {
+        return intake;
+    }
+
+    /** Reading remotes and changing their limits. */
+    public RemoteControl remotes() {
+        return remotes;
+    }
+}

@@ -1,0 +1,71 @@
+package dev.sluice.upload.dispatch;
+
+import dev.sluice.concurrent.flow.Gate;
+import dev.sluice.remote.Remote;
+import dev.sluice.remote.RemoteStatus;
+import dev.sluice.upload.queue.LeaseStore;
+import dev.sluice.upload.queue.Steering;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What a node wants of each limit: the most that it could have used at any glance between two heartbeats. */
+final class Demands {
+    private final Map<LeaseStore.Scope, LeaseStore.Demand> byScope = new HashMap<>();
+
+    void observe(Collection<Remote> remotes, Collection<Feeder> feeders, Map<LeaseStore.Scope, Integer> granted) {
+        // A gate counts every request that waits at it. A job can use more than that if it has files not yet opened,
+        // and
+        // less if its own limit holds it back.
+        var corrections = new HashMap<String, Integer>();
+        for (Feeder feeder : feeders) {
+            Lanes lanes = feeder.lanes();
+            int atGate = lanes.requests().active() + lanes.requests().waiting();
+            int usable = Math.max(atGate, feeder.window().size());
+            corrections.merge(feeder.id().remote(), Math.min(usable, lanes.limit()) - atGate, Integer::sum);
+            Steering steering = lanes.steering();
+            if (steering.maxParallel() != null) {
+                int wanted = lanes.mode() == Steering.Mode.RUN ? usable : 0;
+                int held = Math.max(lanes.share(), lanes.requests().active());
+                note(new LeaseStore.OfJob(steering.job()), steering.maxParallel(), wanted, held);
+            }
+        }
+        for (Remote remote : remotes) {
+            String name = remote.settings().name();
+            var scope = new LeaseStore.OfRemote(name);
+            Gate gate = remote.throttle().gate();
+            RemoteStatus status = remote.throttle().status();
+            int usable = gate.active() + gate.waiting() + corrections.getOrDefault(name, 0);
+            // A node that is held or throttled keeps no more than it needs to find out whether it can climb again.
+            int wanted = Math.min(usable, status.workingLimit() + 1);
+            note(scope, status.maxParallel(), wanted, Math.max(granted.getOrDefault(scope, 0), gate.active()));
+        }
+    }
+
+    List<LeaseStore.Demand> list() {
+        return List.copyOf(byScope.values());
+    }
+
+    boolean isEmpty() {
+        return byScope.isEmpty();
+    }
+
+    boolean wantsMoreScopesThan(Demands earlier) {
+        return byScope.keySet().stream().anyMatch(scope -> wanted(scope) > 0 && earlier.wanted(scope) == 0);
+    }
+
+    private int wanted(LeaseStore.Scope scope) {
+        LeaseStore.Demand demand = byScope.get(scope);
+        return demand == null ? 0 : demand.wanted();
+    }
+
+    private void note(LeaseStore.Scope scope, int limit, int wantedNow, int held) {
+        int wanted = Math.min(limit, Math.max(wantedNow, wanted(scope)));
+        if (wanted > 0 || held > 0) {
+            byScope.put(scope, new LeaseStore.Demand(scope, limit, wanted, held));
+        } else {
+            byScope.remove(scope);
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package dev.sluice.upload.queue;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Files on their way. A claim is the sole right to write one path of a remote. It lasts until its outcome is recorded
+ * or its lease ends, and the file counts as queued for that long.
+ */
+public interface ClaimStore {
+    /** The lanes that have queued files. */
+    List<LaneId> lanes();
+
+    /**
+     * Claims up to {@code most} files of running jobs: first those whose retry is due, then the longest queued. It leaves
+     * out a file whose path is claimed, and a body that another node holds or that an earlier body must go before.
+     *
+     * @param address the address of the lane's remote
+     * @param ticket repeat it after a failure, to get the claims too that the failed call may have made
+     */
+    Claimed claim(Lease lease, LaneId lane, String address, int most, long ticket);
+
+    /** Ends claims. An outcome whose claim has already ended changes nothing. */
+    void record(Lease lease, List<Outcome> outcomes);
+
+    /**
+     * The result of claiming. When there are fewer claims than were asked for, it says what to wait for.
+     *
+     * @param steering of the lane's job; null for a shared lane
+     * @param nextRetry when the next retry is due
+     * @param blocked whether a file waits for its path to be freed
+     */
+    record Claimed(
+            List<Claim> claims,
+            @Nullable Steering steering,
+            @Nullable Instant nextRetry,
+            boolean blocked) {}
+}

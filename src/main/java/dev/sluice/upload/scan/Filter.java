@@ -1,0 +1,82 @@
+package dev.sluice.upload.scan;
+
+import dev.sluice.upload.job.Code;
+import dev.sluice.upload.job.Keys;
+import dev.sluice.upload.job.Rejection;
+import java.nio.file.FileSystems;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.util.List;
+import java.util.regex.PatternSyntaxException;
+
+/**
+ * A job's {@code include} and {@code exclude}, with globs as in {@code .gitignore}: one without a slash matches a name
+ * at any depth, one with a slash starts at the scanned folder, one that ends in a slash matches folders only, and what
+ * matches a folder matches all that is in it. Exclusion wins.
+ */
+public final class Filter {
+    private static final int MAX_GLOBS = 1000;
+
+    private final List<Glob> include;
+    private final List<Glob> exclude;
+
+    /** Rejects a glob that cannot be read. */
+    public Filter(List<String> include, List<String> exclude) {
+        if (include.size() + exclude.size() > MAX_GLOBS) {
+            throw new Rejection(Code.INVALID_REQUEST, "A job takes at most " + MAX_GLOBS + " globs");
+        }
+        this.include = include.stream().map(Glob::parse).toList();
+        this.exclude = exclude.stream().map(Glob::parse).toList();
+    }
+
+    /** Whether the file at this path, relative to the scanned folder, belongs to the job. */
+    public boolean takes(Path file) {
+        return !matches(exclude, file, false) && (include.isEmpty() || matches(include, file, false));
+    }
+
+    /** Whether the folder at this relative path can hold any such file. */
+    public boolean enters(Path folder) {
+        return !matches(exclude, folder, true);
+    }
+
+    private static boolean matches(List<Glob> globs, Path path, boolean isFolder) {
+        for (Glob glob : globs) {
+            if (glob.matches(path, isFolder)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private record Glob(PathMatcher matcher, boolean anchored, boolean foldersOnly) {
+        static Glob parse(String text) {
+            String body = text.replaceFirst("/$", "");
+            boolean anchored = body.contains("/");
+            body = body.replaceFirst("^\\.?/", "");
+            if (body.isEmpty() || body.length() > Keys.MAX_BYTES) {
+                throw invalid(text, "it must have 1 to " + Keys.MAX_BYTES + " characters");
+            }
+            // To the JDK "**/" needs at least one folder; to git it also stands for none.
+            body = body.replaceAll("(^|/)\\*\\*/", "$1{,**/}");
+            try {
+                return new Glob(FileSystems.getDefault().getPathMatcher("glob:" + body), anchored, text.endsWith("/"));
+            } catch (PatternSyntaxException e) {
+                throw invalid(text, e.getDescription());
+            }
+        }
+
+        private static Rejection invalid(String text, String why) {
+            return new Rejection(Code.INVALID_REQUEST, "'%s' is no glob: %s".formatted(Keys.abbreviate(text), why));
+        }
+
+        boolean matches(Path path, boolean isFolder) {
+            int names = path.getNameCount() - (foldersOnly && !isFolder ? 1 : 0);
+            for (int i = 0; i < names; i++) {
+                if (matcher.matches(anchored ? path.subpath(0, i + 1) : path.getName(i))) {
+                    return true;
+                }
+            }
+            return false;
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package dev.sluice.upload.spool;
+
+import dev.sluice.upload.queue.NewFile;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/** A body on its way into the spool. A write that cannot be kept throws a {@code Rejection}. Not for several threads. */
+public final class Body extends OutputStream {
+    private final Spool spool;
+    private final String name;
+    private final FileChannel file;
+    private final MessageDigest sha256;
+    private long size;
+
+    Body(Spool spool, String name) {
+        this.spool = spool;
+        this.name = name;
+        try {
+            sha256 = MessageDigest.getInstance("SHA-256");
+            file = FileChannel.open(spool.path(name), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+        } catch (NoSuchAlgorithmException e) {
+            throw new AssertionError("Every JVM has SHA-256", e);
+        } catch (IOException e) {
+            throw Spool.unwritable(e);
+        }
+    }
+
+    @Override
+    public void write(int oneByte) {
+        write(new byte[] {(byte) oneByte}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) {
+        spool.checkBodySize(size + length);
+        spool.reserve(length);
+        size += length;
+        sha256.update(bytes, offset, length);
+        try {
+            for (var rest = ByteBuffer.wrap(bytes, offset, length); rest.hasRemaining(); ) {
+                file.write(rest);
+            }
+        } catch (IOException e) {
+            throw Spool.unwritable(e);
+        }
+    }
+
+    /** Syncs what was written, and describes it as a file of a job. */
+    public NewFile.Body finish(String key, @Nullable String contentType) {
+        try (file) {
+            file.force(false);
+        } catch (IOException e) {
+            throw Spool.unwritable(e);
+        }
+        return new NewFile.Body(key, size, HexFormat.of().formatHex(sha256.digest()), contentType, name);
+    }
+
+    /** Removes a body that will not be finished. */
+    public void abandon() {
+        spool.release(size);
+        try (file) {
+            Files.deleteIfExists(spool.path(name));
+        } catch (IOException e) {
+            throw Spool.unwritable(e);
+        }
+    }
+}

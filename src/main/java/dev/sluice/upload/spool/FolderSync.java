@@ -1,0 +1,35 @@
+package dev.sluice.upload.spool;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
+
+/** Syncs a folder for many callers at once: each waits for a sync that began after it asked, whoever began it. */
+final class FolderSync {
+    private final Path folder;
+    private final ReentrantLock syncing = new ReentrantLock();
+    private final AtomicLong asked = new AtomicLong();
+    private long served;
+
+    FolderSync(Path folder) {
+        this.folder = folder;
+    }
+
+    void sync() throws IOException {
+        long ticket = asked.incrementAndGet();
+        syncing.lock();
+        try {
+            if (served < ticket) {
+                long covered = asked.get();
+                try (var channel = FileChannel.open(folder)) {
+                    channel.force(true);
+                }
+                served = covered;
+            }
+        } finally {
+            syncing.unlock();
+        }
+    }
+}

@@ -1,0 +1,146 @@
+package dev.sluice.upload;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.sluice.testing.Receiver;
+import dev.sluice.testing.SampleFiles;
+import dev.sluice.upload.job.FileState;
+import dev.sluice.upload.job.Job;
+import dev.sluice.upload.job.JobFile;
+import dev.sluice.upload.job.JobState;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ScanTest extends EngineFixture {
+    @Test
+    void anEmptyFolderSucceedsAndAnEmptyFileIsOnePut() throws Exception {
+        start("");
+        assertThat(sluice.finish(sluice.create("{'from': 'src:', 'to': 'partner:'}"))
+                        .state())
+                .isEqualTo(JobState.SUCCEEDED);
+
+        SampleFiles.write(source, "deep/empty", "");
+        sluice.finish(sluice.create("{'from': 'src:deep/empty', 'to': 'partner:to/'}"));
+
+        assertThat(receiver.requests())
+                .extracting(Receiver.Request::path, request -> request.header("Content-Length"))
+                .containsExactly(tuple("to/empty", "0"));
+    }
+
+    @Test
+    void linksAndSpecialFilesAreSkippedAndBadNamesFailWhileTheRestGo() throws Exception {
+        SampleFiles.write(source, "good", "text");
+        SampleFiles.write(source, "replacement \uFFFD character", "text");
+        SampleFiles.write(source, ("long".repeat(55) + "/").repeat(5) + "name", "text");
+        Files.createSymbolicLink(source.resolve("loop"), source);
+        Files.createSymbolicLink(source.resolve("dangling"), Path.of("nothing"));
+        Files.createSymbolicLink(source.resolve("outside"), folder.resolve("sluice.yaml"));
+        Process shell = new ProcessBuilder(
+                        "sh", "-c", "mkfifo fifo; touch \"$(printf 'a\\376')\" \"$(printf 'a\\377')\"")
+                .directory(source.toFile())
+                .start();
+        assertThat(shell.waitFor()).isZero();
+        start("");
+        String job = sluice.create("{'from': 'src:', 'to': 'partner:'}");
+
+        assertThat(sluice.finish(job).files()).isEqualTo(new Job.FileCounts(9, 0, 0, 2, 4, 3, 0));
+        assertThat(receiver.stored()).containsOnlyKeys("good", "replacement \uFFFD character");
+        assertThat(sluice.jobs().files(job, FileState.FAILED, 10, null).items())
+                .extracting(JobFile::reason)
+                .containsExactly(
+                        "Its name is not valid UTF-8",
+                        "Its name is not valid UTF-8",
+                        "Its key is longer than 1024 bytes");
+        assertThat(sluice.jobs().file(job, "loop").reason()).contains("symbolic link");
+
+        assertThat(new ProcessBuilder("sh", "-c", "rm -r a* long*; echo mended > a")
+                        .directory(source.toFile())
+                        .start()
+                        .waitFor())
+                .isZero();
+        sluice.jobs().retry(job);
+        assertThat(sluice.finish(job).files()).isEqualTo(new Job.FileCounts(7, 0, 0, 3, 4, 0, 0));
+        assertThat(receiver.arrivals()).hasSize(3);
+    }
+
+    @Test
+    void aFileDeletedAfterTheScanIsNamedAndTheRestGo() throws Exception {
+        SampleFiles.make(source, 10);
+        open("", "");
+        String job = sluice.create("{'from': 'src:', 'to': 'partner:'}");
+        sluice.jobs().pause(job);
+        sluice.uploader().start();
+        sluice.until(job, Job::doneAdding);
+
+        Files.delete(source.resolve("d000/f00004.txt"));
+        sluice.jobs().resume(job);
+
+        assertThat(sluice.finish(job).reason()).contains("1 of 10", "d000/f00004.txt", "does not exist");
+        assertThat(receiver.stored()).hasSize(9);
+    }
+
+    @Test
+    void aScanThatFailsFailsItsJobUntilItIsRetried() throws Exception {
+        Path mount = Files.createDirectory(source.resolve("mount"));
+        open("", "");
+        String job = sluice.create("{'from': 'src:mount', 'to': 'partner:'}");
+        Files.delete(mount);
+        sluice.uploader().start();
+        assertThat(sluice.finish(job).reason()).startsWith("The scan failed");
+
+        SampleFiles.make(mount, 5);
+        sluice.jobs().retry(job);
+
+        assertThat(sluice.finish(job).state()).isEqualTo(JobState.SUCCEEDED);
+        assertThat(receiver.stored()).hasSize(5);
+    }
+
+    @Test
+    void aDestinationAndTheDataFolderInsideTheSourceAreLeftOut() throws Exception {
+        Map<String, String> files = SampleFiles.make(source, 300);
+        open("data-dir: src/state", "").uploader().start();
+
+        Job job = sluice.finish(sluice.create("{'from': 'src:', 'to': 'src:zz/copy'}"));
+
+        assertThat(job.files().total()).isEqualTo(300);
+        assertThat(SampleFiles.in(source.resolve("zz/copy"))).isEqualTo(files);
+    }
+
+    @Test
+    void aRescanSendsWhatWasAddedOrEditedAndForgetsWhatIsGone() throws Exception {
+        SampleFiles.make(source, 10);
+        receiver.script(
+                request -> request.path().endsWith("9.txt") ? Receiver.Answer.status(500) : Receiver.Answer.usual());
+        start("max-attempts: 1");
+        String job = sluice.finish(sluice.create("{'from': 'src:', 'to': 'partner:'}"))
+                .id();
+        Files.delete(source.resolve("d000/f00009.txt"));
+        SampleFiles.write(source, "d000/f00001.txt", "edited");
+        SampleFiles.write(source, "new", "added");
+
+        open("", "").jobs().rescan(job);
+        sluice.uploader().start();
+
+        Job again = sluice.finish(job);
+        assertThat(again.files()).isEqualTo(new Job.FileCounts(10, 0, 0, 10, 0, 0, 0));
+        assertThat(again.bytes().done()).isEqualTo(again.bytes().total());
+        assertThat(SampleFiles.received(receiver, "")).isEqualTo(SampleFiles.in(source));
+        assertThat(receiver.arrivals()).hasSize(11);
+    }
+
+    @Test
+    void filtersChooseTheFiles() throws Exception {
+        for (String key : List.of("a.jpg", "b.tmp", "x/c.jpg", "x/cache/d.jpg")) {
+            SampleFiles.write(source, key, key);
+        }
+        start("");
+
+        sluice.finish(sluice.create("{'from': 'src:', 'to': 'partner:', 'include': ['*.jpg'], 'exclude': ['cache']}"));
+
+        assertThat(receiver.stored()).containsOnlyKeys("a.jpg", "x/c.jpg");
+    }
+}
