@@ -8,7 +8,8 @@ import java.util.function.LongConsumer;
  * @param path where it goes, below the remote's root
  * @param idempotencyKey the same on every try of this version of this file, so that a partner can drop repeats
  * @param checkpoint where a transfer in parts keeps its progress
- * @param progress told, from any thread, of each further number of bytes that are sent or were found already sent
+ * @param progress told, from any thread, of each further number of bytes that are sent or were found already sent. It
+ *     hears nothing while the file waits for its first slot, and at once when that is granted, if only of 0 bytes
  */
 public record Upload(
         String path,

@@ -63,6 +63,7 @@ public final class FileRemote implements Remote {
             return new Result.Failed<>(new Failure.Hopeless("the remote is not writable"));
         }
         try (Permit permit = throttle.admit(lane)) {
+            upload.progress().accept(0);
             try {
                 return permit.report(new Result.Ok<>(store(upload, resolve(upload.path()), permit)));
             } catch (IOException e) {

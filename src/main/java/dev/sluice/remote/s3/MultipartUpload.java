@@ -53,6 +53,7 @@ final class MultipartUpload {
     private final IntSupplier openParts;
     private final String mark;
     private final AtomicLong counted = new AtomicLong();
+    private final AtomicLong found = new AtomicLong();
     private final Map<Integer, String> etags = new ConcurrentSkipListMap<>();
     private volatile @Nullable FailureException failure;
     private volatile boolean gone;
@@ -92,7 +93,10 @@ final class MultipartUpload {
         Map<String, String> headers = bucket.describe(upload);
         headers.put(MARK, mark);
         String id = bucket.<String>send(
-                        bucket.request("POST", upload.path(), "uploads=", headers, Body.none()), lane, reply -> {
+                        bucket.request(
+                                "POST", upload.path(), "uploads=", headers, Body.of(new byte[0], this::progress)),
+                        lane,
+                        reply -> {
                             String given = Document.of(reply).field("UploadId");
                             return reply.ok() && !given.isEmpty() ? new Result.Ok<>(given) : bucket.failed(reply);
                         })
@@ -127,7 +131,7 @@ final class MultipartUpload {
                 int part = number;
                 Hashing.digest(source, offsetOf(part, plan), sizeOf(part, plan), sha256);
                 if (etags.containsKey(part)) {
-                    progress(sizeOf(part, plan));
+                    found.addAndGet(sizeOf(part, plan));
                 } else {
                     parts.setMaxParallel(openParts.getAsInt());
                     var _ = parts.add(() -> sendPart(part, plan));
@@ -183,7 +187,8 @@ final class MultipartUpload {
                 + etag.replace("&", "&amp;").replace("<", "&lt;") + "</ETag></Part>"));
         byte[] body = xml.append("</CompleteMultipartUpload>").toString().getBytes(UTF_8);
         var headers = Map.of("Content-Type", "application/xml", Signer.BODY_DIGEST, Digests.sha256Hex(body));
-        return persist(bucket.request("POST", upload.path(), query(plan), headers, Body.of(body)), reply -> {
+        Body list = Body.of(body, _ -> progress(0));
+        return persist(bucket.request("POST", upload.path(), query(plan), headers, list), reply -> {
             Document answer = Document.of(reply);
             if (reply.ok() && answer.root().equals("CompleteMultipartUploadResult")) {
                 return new Result.Ok<>(true);
@@ -220,8 +225,12 @@ final class MultipartUpload {
         }
     }
 
-    /** An upload that starts again must not count as more than the file. */
-    private void progress(long bytes) {
+    /**
+     * Parts that were found already sent are told of only with a request, so that a file without a slot is not active.
+     * An upload that starts again must not count as more than the file.
+     */
+    private void progress(long sent) {
+        long bytes = sent + found.getAndSet(0);
         long room = source.size() - counted.getAndAdd(bytes);
         if (room > 0) {
             upload.progress().accept(Math.min(bytes, room));

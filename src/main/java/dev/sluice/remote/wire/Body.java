@@ -130,6 +130,11 @@ public final class Body {
         }
     }
 
+    /** Its request has a slot. */
+    void admitted() {
+        progress.accept(0);
+    }
+
     void delivered() {
         reached(size);
     }

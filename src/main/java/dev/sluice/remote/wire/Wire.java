@@ -93,6 +93,7 @@ public final class Wire implements AutoCloseable {
             Request request, Lane lane, Consumer<Map<String, String>> lateHeaders, Function<Reply, Result<T>> judge)
             throws InterruptedException {
         try (Permit permit = throttle.admit(lane)) {
+            request.body().admitted();
             boolean fresh = false;
             for (int redirects = 0; ; permit.again()) {
                 Map<String, String> headers;

@@ -135,7 +135,11 @@ class FileRemoteTest {
     }
 
     private Result<String> putWith(Path file, Runnable afterEachChunk) throws Exception {
-        var upload = new Upload("a", Source.of(file), "text/plain", "k", bench.checkpoint, _ -> afterEachChunk.run());
+        var upload = new Upload("a", Source.of(file), "text/plain", "k", bench.checkpoint, bytes -> {
+            if (bytes > 0) {
+                afterEachChunk.run();
+            }
+        });
         return bench.remote.put(upload, bench.lane);
     }
 

@@ -14,12 +14,16 @@ import dev.sluice.remote.Remote;
 import dev.sluice.remote.RemoteLimits;
 import dev.sluice.remote.Result;
 import dev.sluice.remote.Secret;
+import dev.sluice.remote.Source;
+import dev.sluice.remote.Upload;
 import dev.sluice.testing.OnFiber;
 import dev.sluice.testing.Receiver;
 import dev.sluice.testing.Receiver.Answer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -63,6 +67,26 @@ class HttpRemoteTest {
                 .doesNotContainKey("Transfer-Encoding");
         assertThat(receiver.requests()).hasSize(1);
         assertThat(bench.progress).hasValue(size);
+    }
+
+    @Test
+    void progressIsFirstToldWhenTheRequestHasItsSlot() throws Exception {
+        open(HttpSettings.Method.PUT, Optional.empty());
+        var told = new CopyOnWriteArrayList<Long>();
+        var upload = new Upload("a", Source.of(bench.file(10)), "text/plain", "k", bench.checkpoint, told::add);
+        receiver.hold();
+        bench.lane.setLimit(0);
+
+        var call = Bench.Call.start(() -> bench.remote.put(upload, bench.lane));
+        Awaitility.await().until(() -> bench.lane.waiting() == 1);
+        assertThat(told).isEmpty();
+        bench.lane.setLimit(1);
+        receiver.awaitOpen(1);
+        assertThat(told).containsExactly(0L);
+        receiver.release();
+
+        assertThat(call.join()).isInstanceOf(Result.Ok.class);
+        assertThat(told).containsExactly(0L, 10L);
     }
 
     @Test
