@@ -76,7 +76,8 @@ CREATE TABLE files (
     sha256          TEXT,
     attempts        INTEGER NOT NULL DEFAULT 0,
     next_attempt_at BIGINT NOT NULL DEFAULT 0,       -- 0 unless it waits for a retry
-    queued_at       BIGINT NOT NULL,
+    added_at        BIGINT NOT NULL,                 -- when it was added, or last retried by hand
+    queued_at       BIGINT NOT NULL,                 -- when it last went to the back of its lane
     delivered_at    BIGINT,
     reason          TEXT
 );

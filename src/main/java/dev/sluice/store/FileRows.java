@@ -57,15 +57,16 @@ final class FileRows {
         }
         long now = clock.millis();
         try (var rows = new Rows(transaction, """
-                INSERT INTO files (job, lane, key, size, queued_at, state, sendable, modified, source,
+                INSERT INTO files (job, lane, key, size, added_at, queued_at, state, sendable, modified, source,
                     body, holder, body_path, content_type, sha256, reason)
-                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")) {
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")) {
             for (NewFile file : files) {
                 FileState state = file instanceof NewFile.Unsendable fault ? fault.state() : FileState.QUEUED;
                 rows.set(job.number())
                         .set(job.lane().number())
                         .set(file.key())
                         .set(file.size())
+                        .set(now)
                         .set(now);
                 rows.set(state.word()).set(state == FileState.QUEUED);
                 setOrigin(rows, job, file);

@@ -137,7 +137,7 @@ final class JobRows {
                 .bind("now", clock.millis())
                 .map(JobRow::of)
                 .one();
-        transaction.announce(new Change.Finished(row.job().id()));
+        transaction.announce(new Change.Finished(row.job().id(), state, row.lane()));
         SqlOutbox.postWebhook(transaction, finished.job());
         return finished;
     }

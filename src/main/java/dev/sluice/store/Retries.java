@@ -48,7 +48,8 @@ final class Retries {
         transaction
                 .sql()
                 .createUpdate("""
-                        UPDATE files SET state = 'queued', attempts = 0, next_attempt_at = 0, queued_at = :now, reason = NULL
+                        UPDATE files SET state = 'queued', attempts = 0, next_attempt_at = 0, reason = NULL,
+                            added_at = :now, queued_at = :now
                         WHERE id IN <ids>""")
                 .bind("now", now)
                 .bind("ids", Columns.ids(ids))

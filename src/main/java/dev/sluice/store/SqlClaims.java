@@ -2,6 +2,7 @@ package dev.sluice.store;
 
 import dev.sluice.upload.job.Location;
 import dev.sluice.upload.job.Skip;
+import dev.sluice.upload.queue.Backlog;
 import dev.sluice.upload.queue.Claim;
 import dev.sluice.upload.queue.ClaimStore;
 import dev.sluice.upload.queue.Delivery;
@@ -57,6 +58,25 @@ final class SqlClaims implements ClaimStore {
                         SELECT DISTINCT coalesce(shared_lane, number) AS lane, remote FROM jobs
                         WHERE state = 'running' AND queued > 0""")
                 .map((row, _) -> new LaneId(row.getLong("lane"), row.getString("remote")))
+                .list());
+    }
+
+    @Override
+    public List<Backlog> backlogs() {
+        return database.read(sql -> sql.createQuery("""
+                        SELECT remote, sum(queued) AS files, sum(bytes) AS bytes, min(CASE WHEN running THEN (
+                            SELECT added_at FROM files f WHERE f.lane = lanes.lane AND f.state = 'queued'
+                            ORDER BY next_attempt_at, queued_at, id LIMIT 1) END) AS since
+                        FROM (
+                            SELECT remote, coalesce(shared_lane, number) AS lane, state = 'running' AS running,
+                                sum(queued) AS queued, sum(bytes_total - bytes_done - bytes_skipped) AS bytes
+                            FROM jobs WHERE state IN ('running', 'paused') AND queued > 0 GROUP BY 1, 2, 3) AS lanes
+                        GROUP BY remote""")
+                .map((row, _) -> new Backlog(
+                        row.getString("remote"),
+                        row.getLong("files"),
+                        row.getLong("bytes"),
+                        Columns.time(row, "since")))
                 .list());
     }
 

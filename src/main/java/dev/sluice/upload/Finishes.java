@@ -1,8 +1,10 @@
 package dev.sluice.upload;
 
 import dev.sluice.upload.job.Job;
+import dev.sluice.upload.job.JobState;
 import dev.sluice.upload.queue.Change;
 import dev.sluice.upload.queue.JobStore;
+import dev.sluice.upload.queue.LaneId;
 import dev.sluice.upload.queue.Store;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -11,9 +13,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import org.jboss.logging.Logger;
 
 /** Lets callers wait for a job to finish, on whichever node that happens. */
 final class Finishes {
+    private static final Logger LOG = Logger.getLogger(Finishes.class);
+
     private final Map<String, List<Semaphore>> waiters = new HashMap<>();
     private final JobStore jobs;
 
@@ -45,7 +50,15 @@ final class Finishes {
     }
 
     private synchronized void hear(Change change) {
-        if (change instanceof Change.Finished(String job)) {
+        if (change instanceof Change.Finished(String job, JobState state, LaneId lane)) {
+            // Jobs of one file can come by the thousand each second, so only their failures are worth a line.
+            Logger.Level usual = lane.shared() ? Logger.Level.DEBUG : Logger.Level.INFO;
+            LOG.logf(
+                    state == JobState.FAILED ? Logger.Level.WARN : usual,
+                    "Job %s to %s: %s",
+                    job,
+                    lane.remote(),
+                    state.word());
             waiters.getOrDefault(job, List.of()).forEach(Semaphore::release);
         } else if (change instanceof Change.Missed) {
             waiters.values().forEach(all -> all.forEach(Semaphore::release));

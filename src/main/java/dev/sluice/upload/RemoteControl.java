@@ -5,6 +5,7 @@ import dev.sluice.remote.Remote;
 import dev.sluice.remote.RemoteStatus;
 import dev.sluice.upload.dispatch.Equipment;
 import dev.sluice.upload.dispatch.Node;
+import dev.sluice.upload.dispatch.Totals;
 import dev.sluice.upload.job.Code;
 import dev.sluice.upload.job.JobRequest;
 import dev.sluice.upload.job.Keys;
@@ -13,6 +14,7 @@ import dev.sluice.upload.job.Rejection;
 import dev.sluice.upload.job.RemoteView;
 import dev.sluice.upload.job.Words;
 import dev.sluice.upload.queue.Activity;
+import dev.sluice.upload.queue.Backlog;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +50,17 @@ public final class RemoteControl {
         equipment.store().remotes().override(name, maxParallel);
         node.readRemotes();
         return get(name);
+    }
+
+    /** What waits for the remotes, on all nodes. A remote for which nothing waits is left out. */
+    public List<Backlog> backlogs() {
+        return equipment.store().claims().backlogs();
+    }
+
+    /** What this process has done for a remote since it started. The totals are live, and reading them never blocks. */
+    public Totals totals(String name) {
+        named(name, Code.REMOTE_NOT_FOUND);
+        return node.totals(name);
     }
 
     /** Rejects a remote that files cannot be sent to, and one that does not exist with this code. */

@@ -2,11 +2,13 @@ package dev.sluice.upload;
 
 import dev.sluice.upload.dispatch.Equipment;
 import dev.sluice.upload.dispatch.Node;
+import dev.sluice.upload.spool.Spool;
 import java.io.IOException;
 import java.time.Duration;
 
 /** The upload engine. It accepts requests once it is made, and sends files between {@link #start} and {@link #stop}. */
 public final class Uploader {
+    private final Spool spool;
     private final Node node;
     private final Jobs jobs;
     private final Intake intake;
@@ -14,7 +16,8 @@ public final class Uploader {
 
     /** Assembles the engine, and clears the spool of what a crash left there. */
     public Uploader(Equipment equipment, int maxFilesPerRequest) throws IOException {
-        equipment.spool().sweep(equipment.store().files()::neededBodies);
+        spool = equipment.spool();
+        spool.sweep(equipment.store().files()::neededBodies);
         node = new Node(equipment);
         remotes = new RemoteControl(equipment, node);
         var live = new LiveView(equipment, node);
@@ -35,6 +38,11 @@ public final class Uploader {
     /** Whether the engine is started and in touch with its store. */
     public boolean ready() {
         return node.ready();
+    }
+
+    /** How many bytes of bodies this node holds. Never blocks. */
+    public long spoolSize() {
+        return spool.size();
     }
 
     /** Making, reading and steering jobs. */

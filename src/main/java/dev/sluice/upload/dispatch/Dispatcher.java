@@ -4,7 +4,6 @@ import dev.sluice.upload.queue.LaneId;
 import dev.sluice.upload.queue.Lease;
 import dev.sluice.upload.queue.Steering;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -13,17 +12,17 @@ final class Dispatcher {
     private final Equipment equipment;
     private final Lease lease;
     private final Recorder recorder;
-    private final Map<String, Outlet> outlets = new HashMap<>();
+    private final Map<String, Outlet> outlets;
 
     // Changed only under this object's lock, so that a feeder cannot retire just as it is given work.
     private final Map<LaneId, Feeder> feeders = new ConcurrentHashMap<>();
     private boolean draining;
 
-    Dispatcher(Equipment equipment, Lease lease, Recorder recorder) {
+    Dispatcher(Equipment equipment, Map<String, Outlet> outlets, Lease lease, Recorder recorder) {
         this.equipment = equipment;
         this.lease = lease;
         this.recorder = recorder;
-        equipment.remotes().forEach((name, remote) -> outlets.put(name, new Outlet(remote)));
+        this.outlets = outlets;
     }
 
     Collection<Feeder> feeders() {
@@ -51,7 +50,6 @@ final class Dispatcher {
 
     /** Follows a change of some remote's limit. */
     void resize() {
-        outlets.values().forEach(Outlet::resize);
         feeders().forEach(feeder -> feeder.lanes().apply());
     }
 

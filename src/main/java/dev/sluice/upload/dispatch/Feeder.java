@@ -53,7 +53,7 @@ final class Feeder {
         this.recorder = recorder;
         this.retire = retire;
         this.lanes = new Lanes(outlet, equipment.store().shared());
-        this.window = new Window(lanes.admission(), recorder, this::windowShrank);
+        this.window = new Window(lanes.admission(), recorder, outlet.totals(), this::windowShrank);
         this.loop = new Loop("feeder", this::step);
     }
 

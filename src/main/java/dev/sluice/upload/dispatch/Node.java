@@ -5,6 +5,8 @@ import dev.sluice.upload.queue.Store;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Stream;
@@ -17,6 +19,7 @@ public final class Node {
 
     private final Equipment equipment;
     private final Store store;
+    private final Map<String, Outlet> outlets = new HashMap<>();
     private final RemoteNews remoteNews;
     private final @Nullable Heartbeat heartbeat;
     private final ReentrantLock changingShift = new ReentrantLock();
@@ -27,9 +30,8 @@ public final class Node {
     public Node(Equipment equipment) {
         this.equipment = equipment;
         this.store = equipment.store();
-        this.remoteNews = new RemoteNews(
-                equipment,
-                () -> shift().ifPresent(current -> current.dispatcher().resize()));
+        equipment.remotes().forEach((name, remote) -> outlets.put(name, new Outlet(remote)));
+        this.remoteNews = new RemoteNews(equipment, this::resize);
         this.heartbeat = store.shared() ? new Heartbeat(equipment, this) : null;
         store.listen(change -> shift().ifPresent(current -> current.hear(change)));
         remoteNews.read();
@@ -75,6 +77,11 @@ public final class Node {
         remoteNews.read();
     }
 
+    /** What this process has done for a configured remote since it started. */
+    public Totals totals(String remote) {
+        return Objects.requireNonNull(outlets.get(remote), remote).totals();
+    }
+
     Optional<Shift> shift() {
         return Optional.ofNullable(shift);
     }
@@ -110,8 +117,13 @@ public final class Node {
         return new Activity(files, requests);
     }
 
+    private void resize() {
+        outlets.values().forEach(Outlet::resize);
+        shift().ifPresent(current -> current.dispatcher().resize());
+    }
+
     private void beginShift() {
-        var next = new Shift(equipment, store.leases().join(Heartbeat.LEASE));
+        var next = new Shift(equipment, outlets, store.leases().join(Heartbeat.LEASE));
         shift = next;
         next.start();
     }

@@ -7,11 +7,11 @@ import dev.sluice.remote.Remote;
  * A remote, with the gate that bounds its open transfers. More transfers are open than requests, so that the next files
  * are already read and hashed when a slot comes free, and so that every busy job has a request waiting for its turn.
  */
-record Outlet(Remote remote, Gate transfers) {
+record Outlet(Remote remote, Gate transfers, Totals totals) {
     private static final int FEWEST_TRANSFERS = 256;
 
     Outlet(Remote remote) {
-        this(remote, new Gate(0));
+        this(remote, new Gate(0), new Totals());
         resize();
     }
 

@@ -33,11 +33,11 @@ final class Shift {
     private final Loop chores = new Loop("chores", this::doChores);
     private final Loop survey = new Loop("survey", this::survey);
 
-    Shift(Equipment equipment, Lease lease) {
+    Shift(Equipment equipment, Map<String, Outlet> outlets, Lease lease) {
         this.equipment = equipment;
         this.lease = lease;
         this.recorder = new Recorder(equipment.store().claims(), lease);
-        this.dispatcher = new Dispatcher(equipment, lease, recorder);
+        this.dispatcher = new Dispatcher(equipment, outlets, lease, recorder);
         this.scanner = new Scanner(equipment, lease);
         equipment.remotes().forEach((name, remote) -> {
             if (remote instanceof Remote.Webhooks || remote instanceof Remote.Multipart) {

@@ -22,10 +22,12 @@ final class Window {
     private final AtomicInteger unadmitted = new AtomicInteger();
     private final Lane admission;
     private final Recorder recorder;
+    private final Totals totals;
     private final Runnable shrunk;
 
     /** {@code shrunk} is told each time that a file has been admitted or has left. */
-    Window(Lane admission, Recorder recorder, Runnable shrunk) {
+    Window(Lane admission, Recorder recorder, Totals totals, Runnable shrunk) {
+        this.totals = totals;
         this.admission = admission;
         this.recorder = recorder;
         this.shrunk = shrunk;
@@ -76,6 +78,7 @@ final class Window {
         } catch (InterruptedException e) {
             outcome = transfer.returned();
         } finally {
+            totals.add(outcome);
             recorder.add(outcome);
             fibers.remove(transfer);
             withdrawn.remove(transfer);

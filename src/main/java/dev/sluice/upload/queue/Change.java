@@ -1,5 +1,7 @@
 package dev.sluice.upload.queue;
 
+import dev.sluice.upload.job.JobState;
+
 /** Something that was committed, and that somebody may be waiting for. */
 public sealed interface Change {
     /** A lane may have files to claim. */
@@ -12,7 +14,7 @@ public sealed interface Change {
     record PathsFreed() implements Change {}
 
     /** A job has finished. */
-    record Finished(String job) implements Change {}
+    record Finished(String job, JobState state, LaneId lane) implements Change {}
 
     /** A scan waits for a node. */
     record ScanWanted() implements Change {}

@@ -12,6 +12,9 @@ public interface ClaimStore {
     /** The lanes that have queued files. */
     List<LaneId> lanes();
 
+    /** What is queued for each remote that has anything queued. It costs a few rows for each unfinished job. */
+    List<Backlog> backlogs();
+
     /**
      * Claims up to {@code most} files of running jobs: first those whose retry is due, then the longest queued. It leaves
      * out a file whose path is claimed, and a body that another node holds or that an earlier body must go before.
