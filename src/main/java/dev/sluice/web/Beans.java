@@ -1,0 +1,49 @@
+package dev.sluice.web;
+
+import dev.sluice.app.Engine;
+import dev.sluice.app.Settings;
+import dev.sluice.app.SettingsFile;
+import dev.sluice.upload.Uploader;
+import io.quarkus.arc.DefaultBean;
+import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.StartupEvent;
+import io.vertx.core.Vertx;
+import jakarta.annotation.Priority;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import jakarta.interceptor.Interceptor;
+import java.util.Map;
+import java.util.Optional;
+
+/** Makes the plain objects below this package injectable, and ties the engine's life to the service's. */
+@Singleton
+class Beans {
+    @Produces
+    @Singleton
+    @DefaultBean
+    Settings settings() {
+        return Service.settings().orElseGet(() -> SettingsFile.load(Optional.empty(), Map.of(), System.getenv()));
+    }
+
+    @Produces
+    @Singleton
+    Engine engine(Settings settings, Vertx vertx) {
+        return Engine.open(settings, vertx);
+    }
+
+    @Produces
+    @Singleton
+    Uploader uploader(Engine engine) {
+        return engine.uploader();
+    }
+
+    /** Comes after the other observers, so that nothing is sent if one of them finds that the service cannot start. */
+    void start(@Observes @Priority(Interceptor.Priority.LIBRARY_AFTER) StartupEvent event, Uploader uploader) {
+        uploader.start();
+    }
+
+    void stop(@Observes ShutdownEvent event, Engine engine) {
+        engine.close();
+    }
+}

@@ -1,0 +1,23 @@
+package dev.sluice.web;
+
+import dev.sluice.upload.Uploader;
+import jakarta.inject.Singleton;
+import org.eclipse.microprofile.health.HealthCheck;
+import org.eclipse.microprofile.health.HealthCheckResponse;
+import org.eclipse.microprofile.health.Readiness;
+
+/** The service is ready while its engine is in touch with the store. A remote's outage is no reason to turn callers away. */
+@Readiness
+@Singleton
+class Ready implements HealthCheck {
+    private final Uploader uploader;
+
+    Ready(Uploader uploader) {
+        this.uploader = uploader;
+    }
+
+    @Override
+    public HealthCheckResponse call() {
+        return HealthCheckResponse.named("engine").status(uploader.ready()).build();
+    }
+}

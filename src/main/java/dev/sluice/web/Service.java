@@ -1,0 +1,112 @@
+package dev.sluice.web;
+
+import dev.sluice.app.Engine;
+import dev.sluice.app.Settings;
+import dev.sluice.app.SettingsException;
+import dev.sluice.app.StartupException;
+import io.quarkus.runtime.ApplicationLifecycleManager;
+import io.quarkus.runtime.LaunchMode;
+import io.quarkus.runtime.Quarkus;
+import io.quarkus.runtime.QuarkusApplication;
+import io.quarkus.runtime.QuarkusBindException;
+import io.quarkus.runtime.util.ExceptionUtil;
+import io.quarkus.vertx.http.HttpServer;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** How the command line runs the service. */
+public final class Service {
+    private static final int FAILED = 1;
+    private static final int BAD_SETTINGS = 2;
+    private static final int TRY_AGAIN = 75;
+
+    /** Quarkus makes the beans, so this is how the command line's arguments reach them. */
+    private static volatile @Nullable Launch launch;
+
+    private record Launch(Settings settings, BiConsumer<Engine, URI> whenListening) {}
+
+    private Service() {}
+
+    /**
+     * Serves until the process is told to stop. If it cannot start, it says why in one line on standard error.
+     *
+     * @return the exit code: 0, or 2 for bad settings, 75 if the port or the data folder is taken, and otherwise 1
+     */
+    public static int run(Settings settings) {
+        return run(settings, (_, _) -> {});
+    }
+
+    /** Serves in the same way, and hands over the engine and the service's URL once it listens. */
+    public static int run(Settings settings, BiConsumer<Engine, URI> whenListening) {
+        launch = new Launch(settings, whenListening);
+        System.setProperty("quarkus.http.host", settings.host());
+        System.setProperty("quarkus.http.port", String.valueOf(settings.port()));
+        // Files pass by this limit of Quarkus's. It is a backstop for the rest, behind one that explains itself.
+        System.setProperty(
+                "quarkus.http.limits.max-body-size",
+                String.valueOf(settings.limits().maxJsonSize() + (1 << 20)));
+        var exitCode = new AtomicInteger();
+        Quarkus.run(Listening.class, (code, failure) -> {
+            if (LaunchMode.current() == LaunchMode.DEVELOPMENT) {
+                ApplicationLifecycleManager.getDefaultExitCodeHandler().accept(code, failure);
+            } else if (failure != null) {
+                exitCode.set(report(ExceptionUtil.getRootCause(failure), settings));
+            } else {
+                exitCode.set(code);
+            }
+        });
+        return exitCode.get();
+    }
+
+    static Optional<Settings> settings() {
+        return Optional.ofNullable(launch).map(Launch::settings);
+    }
+
+    private static int report(Throwable cause, Settings settings) {
+        String line = switch (cause) {
+            case QuarkusBindException _ ->
+                "Cannot listen on %s: the port is taken, or the address is not this machine's. Choose another with --port or --host"
+                        .formatted(authority(settings.host(), settings.port()));
+            case UnknownHostException _ -> "Cannot listen on %s: there is no such host".formatted(settings.host());
+            case SettingsException _, StartupException _ -> cause.getMessage();
+            default -> "The service cannot start: " + cause;
+        };
+        System.err.println("sluice: " + String.valueOf(line).replaceAll("\\p{Cc}+", " "));
+        return switch (cause) {
+            case SettingsException _, UnknownHostException _ -> BAD_SETTINGS;
+            case QuarkusBindException _, StartupException.InUse _ -> TRY_AGAIN;
+            default -> FAILED;
+        };
+    }
+
+    private static String authority(String host, int port) {
+        return (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":" + port;
+    }
+
+    /** What the main thread does once the port is open. */
+    public static class Listening implements QuarkusApplication {
+        private final Engine engine;
+        private final HttpServer server;
+
+        Listening(Engine engine, HttpServer server) {
+            this.engine = engine;
+            this.server = server;
+        }
+
+        @Override
+        public int run(String... args) {
+            Launch launched = Objects.requireNonNull(launch);
+            var url = URI.create("http://" + authority(launched.settings().host(), server.getPort()));
+            Logger.getLogger(Service.class).infof("Sluice is listening on %s", url);
+            launched.whenListening().accept(engine, url);
+            Quarkus.waitForExit();
+            return 0;
+        }
+    }
+}
