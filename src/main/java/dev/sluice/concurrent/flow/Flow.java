@@ -36,7 +36,7 @@ public final class Flow implements AutoCloseable {
         void run() throws Exception;
     }
 
-    final @Nullable Reactor reactor = Reactor.current().orElse(null);
+    private final @Nullable Reactor reactor = Reactor.current().orElse(null);
     private final Lane lane;
     private final Ledger ledger;
 
@@ -225,22 +225,10 @@ public final class Flow implements AutoCloseable {
         }
     }
 
-    boolean stopped() {
-        return ledger.stopReason() != null;
-    }
-
-    void failed(Throwable failure) {
-        ledger.failed(failure);
-    }
-
-    void ended(Task<?> task) {
-        ledger.ended(task);
-    }
-
     private <T extends @Nullable Object> Task<T> enter(Work<T> work) {
-        var task = new Task<T>(this, work);
+        var task = new Task<T>(ledger, reactor, work);
         ledger.enter(task, work.key);
-        if (stopped()) {
+        if (ledger.stopped()) {
             task.cancel();
         }
         return task;

@@ -91,10 +91,19 @@ public final class Gate {
     }
 
     void release(Lane lane) {
-        change(lane, () -> {
+        synchronized (lock) {
             lane.active--;
             active--;
-        });
+            if (waiting == 0) {
+                return;
+            }
+            // A lane that contends already keeps its place: its turn is never before the present.
+            contend(lane);
+            if (granting || !canGrant()) {
+                return;
+            }
+        }
+        grant();
     }
 
     /** Edits a lane under the lock, and hands out whatever that makes possible. */

@@ -16,10 +16,13 @@ final class Ledger {
     private record Waiter(boolean untilDoneAdding, CompletableFuture<Boolean> signal) {}
 
     private final boolean failFast;
-    private final Set<Task<?>> unfinished = new HashSet<>();
     private final Map<Key<?>, Task<?>> keyed = new HashMap<>();
     private final List<Throwable> failures = new ArrayList<>();
     private final List<Waiter> waiters = new ArrayList<>();
+    /** The unfinished tasks are linked through themselves, newest first: a hash set would cost more than a short task. */
+    private @Nullable Task<?> newest;
+
+    private int unfinished;
     private long failureCount;
     private boolean doneAdding;
     private volatile @Nullable Throwable stopReason;
@@ -28,19 +31,24 @@ final class Ledger {
         this.failFast = failFast;
     }
 
-    /** Enters a task. If the flow has stopped, nobody will cancel it, so the caller must check {@link #stopReason}. */
+    /** Enters a task. If the flow has stopped, nobody will cancel it, so the caller must check {@link #stopped}. */
     synchronized void enter(Task<?> task, @Nullable Key<?> key) {
         if (doneAdding) {
             throw new IllegalStateException("This flow takes no more tasks, since doneAdding() was called");
         }
-        if (unfinished.size() >= Flow.MAX_TASKS) {
+        if (unfinished >= Flow.MAX_TASKS) {
             throw new RejectedExecutionException(
                     "This flow already has " + Flow.MAX_TASKS + " unfinished tasks; add() waits for room");
         }
         if (key != null && keyed.putIfAbsent(key, task) != null) {
             throw new IllegalArgumentException("This flow already has a task with the key '" + key + "'");
         }
-        unfinished.add(task);
+        task.older = newest;
+        if (newest != null) {
+            newest.newer = task;
+        }
+        newest = task;
+        unfinished++;
     }
 
     @SuppressWarnings("unchecked") // Work.key() accepts only a key of the work's own type.
@@ -54,8 +62,8 @@ final class Ledger {
 
     void ended(Task<?> task) {
         synchronized (this) {
-            unfinished.remove(task);
-            if (!unfinished.isEmpty()) {
+            unlink(task);
+            if (--unfinished > 0 || waiters.isEmpty()) {
                 return;
             }
         }
@@ -82,22 +90,30 @@ final class Ledger {
     }
 
     void stop(Throwable reason) {
-        List<Task<?>> tasks;
+        List<Task<?>> tasks = new ArrayList<>();
         synchronized (this) {
             if (stopReason != null) {
                 return;
             }
             stopReason = reason;
-            tasks = List.copyOf(unfinished);
+            for (Task<?> task = newest; task != null; task = task.older) {
+                tasks.add(task);
+            }
         }
-        var cancelled = new CancellationException("The task's flow has stopped");
-        tasks.forEach(task -> task.stop(cancelled));
+        if (!tasks.isEmpty()) {
+            var cancelled = new CancellationException("The task's flow has stopped");
+            tasks.forEach(task -> task.stop(cancelled));
+        }
         signal();
     }
 
     @Nullable
     Throwable stopReason() {
         return stopReason;
+    }
+
+    boolean stopped() {
+        return stopReason != null;
     }
 
     /** What waiting for the flow should throw, if anything. */
@@ -115,10 +131,23 @@ final class Ledger {
         return waiter.signal;
     }
 
+    private void unlink(Task<?> task) {
+        if (task.older != null) {
+            task.older.newer = task.newer;
+        }
+        if (task.newer != null) {
+            task.newer.older = task.older;
+        } else {
+            newest = task.older;
+        }
+        task.older = null;
+        task.newer = null;
+    }
+
     private void signal() {
         List<Waiter> due;
         synchronized (this) {
-            if (waiters.isEmpty() || !unfinished.isEmpty()) {
+            if (waiters.isEmpty() || unfinished > 0) {
                 return;
             }
             boolean closed = doneAdding || stopReason != null;

@@ -1,5 +1,7 @@
 package dev.sluice.concurrent.flow;
 
+import dev.sluice.concurrent.reactor.Reactor;
+
 import dev.sluice.concurrent.reactor.Fibers;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -8,17 +10,26 @@ import org.jspecify.annotations.Nullable;
 
 /** One piece of {@link Work} in a {@link Flow}: waiting for a slot, running, or ended. Safe from any thread. */
 public final class Task<T extends @Nullable Object> {
-    private final Flow flow;
+    private final Ledger ledger;
+    private final @Nullable Reactor reactor;
     private final Work<T> work;
     private final CompletableFuture<T> ended = new CompletableFuture<>();
 
+    // Guarded by the ledger.
+    @Nullable Task<?> older;
+
+    @Nullable Task<?> newer;
+
+    // Set before the work starts and read after it ends, so they need no lock.
     private @Nullable Slot slot;
     private @Nullable CompletableFuture<?> timer;
-    private @Nullable Runnable stopper;
-    private @Nullable Throwable stopReason;
 
-    Task(Flow flow, Work<T> work) {
-        this.flow = flow;
+    private @Nullable Runnable stopper;
+    private volatile @Nullable Throwable stopReason;
+
+    Task(Ledger ledger, @Nullable Reactor reactor, Work<T> work) {
+        this.ledger = ledger;
+        this.reactor = reactor;
         this.work = work;
     }
 
@@ -58,28 +69,19 @@ public final class Task<T extends @Nullable Object> {
     }
 
     void start(Slot granted) {
-        boolean wanted;
-        synchronized (this) {
-            slot = granted;
-            wanted = stopReason == null;
-        }
+        slot = granted;
         // A flow that stops cancels its tasks one by one, and the slot of one may reach another that is still to come.
-        if (!wanted || flow.stopped()) {
-            abandon();
+        if (stopReason != null || ledger.stopped()) {
+            cancel();
+            fail(new CancellationException());
             return;
         }
         try {
             startTimer();
-            stopWith(work.starter.start(flow.reactor, this));
+            stopWith(work.starter.start(reactor, this));
         } catch (Throwable thrown) {
             fail(thrown);
         }
-    }
-
-    /** Ends a task that will never start. */
-    void abandon() {
-        cancel();
-        fail(new CancellationException());
     }
 
     void end(T value, @Nullable Throwable failure) {
@@ -89,22 +91,19 @@ public final class Task<T extends @Nullable Object> {
         }
         release();
         ended.complete(value);
-        flow.ended(this);
+        ledger.ended(this);
     }
 
     private void fail(Throwable thrown) {
-        Throwable reason;
-        synchronized (this) {
-            reason = stopReason;
-        }
+        Throwable reason = stopReason;
         Throwable failure = reason == null ? thrown : reason;
         // The flow hears first, so that one that fails fast does not give this slot to the next task.
         if (!(reason instanceof CancellationException)) {
-            flow.failed(failure);
+            ledger.failed(failure);
         }
         release();
         ended.completeExceptionally(failure);
-        flow.ended(this);
+        ledger.ended(this);
     }
 
     private void startTimer() {
@@ -113,26 +112,18 @@ public final class Task<T extends @Nullable Object> {
             return;
         }
         CompletableFuture<?> started = timeout.timers().after(timeout.limit());
-        synchronized (this) {
-            timer = started;
-        }
+        timer = started;
         String name = work.key == null ? "A task" : "The task '" + work.key + "'";
         var _ = started.thenRun(() ->
                 stop(new TimeoutException(name + " took over " + timeout.limit().toMillis() + " ms")));
     }
 
     private void release() {
-        Slot held;
-        CompletableFuture<?> running;
-        synchronized (this) {
-            held = slot;
-            running = timer;
+        if (timer != null) {
+            timer.cancel(false);
         }
-        if (running != null) {
-            running.cancel(false);
-        }
-        if (held != null) {
-            held.close();
+        if (slot != null) {
+            slot.close();
         }
     }
 
