@@ -6,6 +6,8 @@
 . scripts/jdk.sh
 
 tools=${XDG_CACHE_HOME:-$HOME/.cache}/sluice/tools
+# PostgreSQL does not run as root, and no other user can read root's cache.
+[ "$(id -u)" = 0 ] && tools=/var/cache/sluice/tools
 export PATH=$PATH:$tools/bin:/usr/sbin
 
 lacking() {

@@ -50,15 +50,21 @@ abstract class EngineFixture {
         if (sluice != null) {
             sluice.close();
         }
-        sluice = RunningEngine.open(folder, """
+        sluice = RunningEngine.open(
+                folder, """
                 %s
                 remotes:
                   src: {type: file, path: src, writable: true}
                   out: {type: file, path: out, writable: true}
                   hooks: {type: http, url: "%s/hooks"}
                   partner: {type: http, url: "%s", %s}
-                """.formatted(settings, receiver.url(), receiver.url(), partner));
+                """.formatted(database() + settings, receiver.url(), receiver.url(), partner));
         return sluice;
+    }
+
+    /** The settings that choose the database. */
+    String database() {
+        return "";
     }
 
     Set<String> spooled() throws IOException {

@@ -1,0 +1,219 @@
+package dev.sluice.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.remote.Checkpoint;
+import dev.sluice.upload.job.FileState;
+import dev.sluice.upload.job.JobFile;
+import dev.sluice.upload.job.JobState;
+import dev.sluice.upload.queue.Activity;
+import dev.sluice.upload.queue.Change;
+import dev.sluice.upload.queue.Claim;
+import dev.sluice.upload.queue.ClaimStore;
+import dev.sluice.upload.queue.Delivery;
+import dev.sluice.upload.queue.LaneId;
+import dev.sluice.upload.queue.Lease;
+import dev.sluice.upload.queue.OutboxStore;
+import dev.sluice.upload.queue.Outcome;
+import dev.sluice.upload.queue.PartStore;
+import dev.sluice.upload.queue.Steering;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Gatherers;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** What every store does with files on their way. */
+abstract class ClaimsConformance extends StoreFixture {
+    ClaimsConformance(Opener opener) {
+        super(opener);
+    }
+
+    @Test
+    void claimsThatRaceNeverShareAFile() {
+        job(
+                "{'to': 'out:'}",
+                IntStream.range(0, 200).mapToObj("f%03d"::formatted).toArray(String[]::new));
+        LaneId lane = onlyLane();
+
+        var claims = new ArrayList<>(IntStream.range(100, 108)
+                .boxed()
+                .gather(Gatherers.mapConcurrent(8, ticket -> store.claims().claim(lease, lane, ADDRESS, 25, ticket)))
+                .flatMap(claimed -> claimed.claims().stream())
+                .toList());
+        claims.addAll(claimAll());
+
+        assertThat(claims).extracting(Claim::key).hasSize(200).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void aRepeatedTicketGivesTheClaimsOfACallWhoseAnswerWasLost() {
+        job("{'to': 'out:'}", "a", "b", "c");
+        store.claims().claim(lease, onlyLane(), ADDRESS, 2, 77);
+
+        assertThat(store.claims().claim(lease, onlyLane(), ADDRESS, 0, 77).claims())
+                .extracting(Claim::key)
+                .containsExactly("a", "b");
+    }
+
+    @Test
+    void anOutcomeCountsOnce() {
+        String job = job("{'to': 'out:'}", "a");
+        store.jobs().doneAdding(job);
+        Claim claim = claimAll().getFirst();
+
+        record(done(claim));
+        record(failed(claim));
+
+        assertThat(get(job).state()).isEqualTo(JobState.SUCCEEDED);
+        assertThat(file(job, "a")).isEqualTo(new JobFile("a", FileState.DONE, 10, "sha", 1, null, now, null));
+        assertThat(changes).filteredOn(Change.Finished.class::isInstance).hasSize(1);
+    }
+
+    @Test
+    void aLateWriteFromAnEndedLeaseChangesNothing() {
+        String job = job("{'to': 'out:'}", "a");
+        Claim stale = claimAll().getFirst();
+        Lease old = replaceLease();
+
+        assertThat(store.claims().claim(old, onlyLane(), ADDRESS, 9, 0).claims())
+                .isEmpty();
+        Claim fresh = claimAll().getFirst();
+        store.claims().record(old, List.of(failed(stale)));
+        store.claims().record(old, List.of(failed(fresh)));
+        record(failed(stale));
+
+        assertThatThrownBy(() -> store.parts().checkpoint(old, stale).add(new Checkpoint.Part(1, "e")))
+                .isInstanceOf(PartStore.ClaimLost.class);
+        assertThat(store.leases().renew(old, LONG, List.of(), Activity.NONE)).isEmpty();
+        assertThat(file(job, "a").state()).isEqualTo(FileState.QUEUED);
+    }
+
+    @Test
+    void aRetryWaitsUntilItIsDueAndThenGoesFirst() {
+        String job = job("{'to': 'out:'}", "a");
+        Instant due = now.plusSeconds(5);
+        endAll(claim -> new Outcome.Retry(claim, "500\0", due));
+
+        assertThat(claim(onlyLane(), 9))
+                .returns(List.of(), ClaimStore.Claimed::claims)
+                .returns(due, ClaimStore.Claimed::nextRetry);
+        store.files().add(job, List.of(listed("b")));
+        now = due;
+
+        assertThat(claim(onlyLane(), 1).claims())
+                .singleElement()
+                .returns("a", Claim::key)
+                .returns(1, Claim::attempts);
+    }
+
+    @Test
+    void aDeferredFileGoesToTheBackAndAReturnedOneKeepsItsPlace() {
+        job("{'to': 'out:'}", "deferred", "returned", "waiting");
+        List<Claim> claims = claim(onlyLane(), 2).claims();
+        now = now.plusSeconds(1);
+
+        record(new Outcome.Deferred(claims.get(0), "down"), new Outcome.Returned(claims.get(1), false));
+
+        assertThat(claimAll())
+                .allMatch(claim -> claim.attempts() == 0)
+                .extracting(Claim::key)
+                .containsExactly("returned", "waiting", "deferred");
+    }
+
+    @Test
+    void aPausedJobGivesNothing() {
+        String job = job("{'to': 'out:'}", "a");
+        LaneId lane = onlyLane();
+
+        steer(job, Steering.Mode.PAUSE);
+        assertThat(claim(lane, 9).claims()).isEmpty();
+        steer(job, Steering.Mode.RUN);
+        assertThat(claim(lane, 9).claims()).hasSize(1);
+    }
+
+    @Test
+    void onePathHasOneClaimAtATime() {
+        job("{'to': 'out:x'}", "a");
+        String second = job("{'to': 'out:'}", "x/a");
+
+        List<Claim> first = claimAll();
+        assertThat(first).hasSize(1);
+        record(done(first.getFirst()));
+
+        assertThat(changes).contains(new Change.PathsFreed());
+        assertThat(claimAll()).extracting(Claim::job).containsExactly(second);
+    }
+
+    @Test
+    void bodiesForOnePathGoInTheOrderAcceptedAndAreDiscardedOnceDone() {
+        store.files().addAlone(request("{'to': 'out:'}"), body("a", "older"), null);
+        store.files().addAlone(request("{'to': 'out:'}"), body("a", "newer"), null);
+        endAll(claim -> new Outcome.Retry(claim, "500", now.plusSeconds(1)));
+
+        assertThat(claim(onlyLane(), 9))
+                .returns(List.of(), ClaimStore.Claimed::claims)
+                .returns(true, ClaimStore.Claimed::blocked);
+        assertThat(discarded()).isEmpty();
+        now = now.plusSeconds(1);
+        endAll(StoreFixture::done);
+        assertThat(discarded()).containsExactly("older");
+        endAll(StoreFixture::done);
+        assertThat(discarded()).containsExactly("newer");
+    }
+
+    @Test
+    void whatWasDeliveredIsVoidOnceAnotherWriteMayHaveLanded() {
+        job("{'to': 'out:'}", "a");
+        endAll(StoreFixture::done);
+        job("{'to': 'out:', 'skip': 'sent-unchanged'}", "a");
+
+        assertThat(claimAll()).extracting(Claim::delivered).containsExactly(new Delivery(10, 1, "sha"));
+        replaceLease();
+        assertThat(claimAll()).extracting(Claim::delivered).containsOnlyNulls().hasSize(1);
+    }
+
+    @Test
+    void partsOutliveTheirLeaseAndAreAbortedWhenTheFileFails() {
+        job("{'to': 'out:big'}", "a");
+        var plan = new Checkpoint.Plan("upload-1", 5, "v1");
+        Checkpoint before = store.parts().checkpoint(lease, claimAll().getFirst());
+        before.begin(plan);
+        before.add(new Checkpoint.Part(2, "e2"));
+        replaceLease();
+        Claim claim = claimAll().getFirst();
+
+        assertThat(store.parts().checkpoint(lease, claim).load())
+                .contains(new Checkpoint.Saved(plan, List.of(new Checkpoint.Part(2, "e2"))));
+        record(failed(claim));
+
+        assertThat(store.outbox().claim(lease, "out", 9).letters())
+                .singleElement()
+                .returns("big/a", OutboxStore.Letter::path)
+                .returns(new OutboxStore.Abort("upload-1"), OutboxStore.Letter::content);
+    }
+
+    @Test
+    void aWebhookIsCommittedWithTheFinishAndKeptUntilItIsRemoved() {
+        store.jobs().doneAdding(job("{'to': 'out:', 'notify': {'to': 'hooks:done'}}"));
+        OutboxStore.Letter first =
+                store.outbox().claim(lease, "hooks", 9).letters().getFirst();
+
+        store.outbox().postpone(lease, first, now.plusSeconds(1));
+        assertThat(store.outbox().claim(lease, "hooks", 9))
+                .isEqualTo(new OutboxStore.Due(List.of(), now.plusSeconds(1)));
+        now = now.plusSeconds(1);
+        assertThat(store.outbox().claim(lease, "hooks", 9).letters()).hasSize(1);
+        store.outbox().remove(replaceLease(), first);
+        OutboxStore.Letter again =
+                store.outbox().claim(lease, "hooks", 9).letters().getFirst();
+        store.outbox().remove(lease, again);
+
+        assertThat(again)
+                .returns(first.content(), OutboxStore.Letter::content)
+                .returns(1, OutboxStore.Letter::attempts);
+        assertThat(store.outbox().claim(lease, "hooks", 9).letters()).isEmpty();
+    }
+}

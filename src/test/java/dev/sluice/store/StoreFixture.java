@@ -1,0 +1,154 @@
+package dev.sluice.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sluice.upload.job.Code;
+import dev.sluice.upload.job.Job;
+import dev.sluice.upload.job.JobFile;
+import dev.sluice.upload.job.JobJson;
+import dev.sluice.upload.job.JobRequest;
+import dev.sluice.upload.job.Location;
+import dev.sluice.upload.job.Rejection;
+import dev.sluice.upload.queue.Change;
+import dev.sluice.upload.queue.Claim;
+import dev.sluice.upload.queue.ClaimStore;
+import dev.sluice.upload.queue.Delivery;
+import dev.sluice.upload.queue.LaneId;
+import dev.sluice.upload.queue.Lease;
+import dev.sluice.upload.queue.NewFile;
+import dev.sluice.upload.queue.Outcome;
+import dev.sluice.upload.queue.Steering;
+import dev.sluice.upload.queue.Store;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/** An empty store on some database, with a lease, a clock that the test moves, and short ways to say things. */
+abstract class StoreFixture {
+    static final String ADDRESS = "https://partner.example/";
+    static final Duration LONG = Duration.ofHours(1);
+
+    final List<Change> changes = new CopyOnWriteArrayList<>();
+    private final Opener opener;
+    private long ticket;
+
+    volatile Instant now = Instant.parse("2026-01-01T00:00:00Z");
+    Store store;
+    Lease lease;
+
+    interface Opener {
+        Store open(Path folder, InstantSource clock);
+    }
+
+    StoreFixture(Opener opener) {
+        this.opener = opener;
+    }
+
+    @BeforeEach
+    void open(@TempDir Path folder) {
+        store = opener.open(folder, () -> now);
+        store.listen(changes::add);
+        lease = store.leases().join(LONG);
+    }
+
+    @AfterEach
+    void close() {
+        store.close();
+    }
+
+    static JobRequest request(String json) {
+        return JobJson.read(json.replace('\'', '"'), JobRequest.class);
+    }
+
+    static NewFile.Listed listed(String key) {
+        return new NewFile.Listed(key, 10, 1, Location.parse("src:" + key));
+    }
+
+    static NewFile.Body body(String key, String name) {
+        return new NewFile.Body(key, 10, "sha-of-" + name, null, name);
+    }
+
+    static Outcome done(Claim claim) {
+        return new Outcome.Done(claim, new Delivery(claim.size(), 1, "sha"), "v1");
+    }
+
+    static Outcome failed(Claim claim) {
+        return new Outcome.Failed(claim, "It was refused");
+    }
+
+    /** Makes an open job with these files. */
+    String job(String json, String... keys) {
+        String id = store.jobs().create(request(json), null).id();
+        store.files().add(id, Stream.of(keys).map(StoreFixture::listed).toList());
+        return id;
+    }
+
+    Job get(String job) {
+        return store.jobs().get(job);
+    }
+
+    JobFile file(String job, String key) {
+        return store.files().find(job, List.of(key)).getFirst();
+    }
+
+    Job steer(String job, Steering.Mode mode) {
+        return store.jobs().steer(job, was -> new Steering(job, was.version(), mode, was.maxParallel(), was.weight()));
+    }
+
+    ClaimStore.Claimed claim(LaneId lane, int most) {
+        return store.claims().claim(lease, lane, ADDRESS, most, ++ticket);
+    }
+
+    /** Claims all that can be claimed, oldest lane first. */
+    List<Claim> claimAll() {
+        return store.claims().lanes().stream()
+                .sorted(Comparator.comparingLong(LaneId::number))
+                .flatMap(lane -> claim(lane, 1000).claims().stream())
+                .toList();
+    }
+
+    LaneId onlyLane() {
+        assertThat(store.claims().lanes()).hasSize(1);
+        return store.claims().lanes().getFirst();
+    }
+
+    void record(Outcome... outcomes) {
+        store.claims().record(lease, List.of(outcomes));
+    }
+
+    void endAll(Function<Claim, Outcome> how) {
+        store.claims().record(lease, claimAll().stream().map(how).toList());
+    }
+
+    /** Ends the lease as a crash does in the end, and takes another. */
+    Lease replaceLease() {
+        Lease old = lease;
+        store.leases().leave(old);
+        lease = store.leases().join(LONG);
+        return old;
+    }
+
+    List<String> discarded() {
+        var names = new ArrayList<String>();
+        store.chores().discardBodies(names::add);
+        return names;
+    }
+
+    static void assertRejected(Code code, ThrowingCallable call) {
+        assertThatThrownBy(call)
+                .isInstanceOfSatisfying(
+                        Rejection.class, it -> assertThat(it.code()).isEqualTo(code));
+    }
+}
