@@ -1,8 +1,7 @@
 package dev.sluice.concurrent.flow;
 
-import dev.sluice.concurrent.reactor.Reactor;
-
 import dev.sluice.concurrent.reactor.Fibers;
+import dev.sluice.concurrent.reactor.Reactor;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
@@ -16,9 +15,11 @@ public final class Task<T extends @Nullable Object> {
     private final CompletableFuture<T> ended = new CompletableFuture<>();
 
     // Guarded by the ledger.
-    @Nullable Task<?> older;
+    @Nullable
+    Task<?> older;
 
-    @Nullable Task<?> newer;
+    @Nullable
+    Task<?> newer;
 
     // Set before the work starts and read after it ends, so they need no lock.
     private @Nullable Slot slot;

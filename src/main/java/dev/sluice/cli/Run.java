@@ -1,0 +1,27 @@
+package dev.sluice.cli;
+
+import dev.sluice.upload.job.FileState;
+import dev.sluice.upload.job.Job;
+import dev.sluice.upload.job.JobFile;
+import dev.sluice.upload.job.Listing;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A job that a command follows to its end, wherever it runs. */
+interface Run {
+    /** The job as soon as it has finished, or as it is when the time is up. */
+    Job await(Duration timeout) throws InterruptedException;
+
+    /** Why it is no use waiting any longer, if that is so. */
+    Optional<Complaint> obstacle();
+
+    /** Ends this process's part in the job, and gives the job as it then is. */
+    Job stop() throws InterruptedException;
+
+    /** One page of the files in a state. */
+    Listing<JobFile> files(FileState state, @Nullable String cursor) throws InterruptedException;
+
+    /** What the user can do about a job that was left unfinished. */
+    String wayOn();
+}

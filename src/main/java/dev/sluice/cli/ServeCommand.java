@@ -1,0 +1,48 @@
+package dev.sluice.cli;
+
+import dev.sluice.web.Service;
+import java.util.HashMap;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Reads the settings, and only then starts Quarkus. */
+@Command(name = "serve", description = "Runs the service: the API, the dashboard and the pages.", footer = """
+
+        Flags beat the environment, which beats the file. SIGTERM stops it gracefully.
+
+        Examples:
+          sluice serve
+          SLUICE_TOKEN=... sluice serve --config /etc/sluice.yaml --host 0.0.0.0""")
+final class ServeCommand implements Callable<Integer> {
+    private final Shell shell;
+
+    @Option(names = "--host", paramLabel = "HOST", description = "Default: 127.0.0.1. Any other address needs a token.")
+    @Nullable
+    String host;
+
+    @Option(names = "--port", paramLabel = "N", description = "Default: 8080; 0 takes any free port.")
+    @Nullable
+    String port;
+
+    @Mixin
+    SettingsOptions settings = new SettingsOptions();
+
+    ServeCommand(Shell shell) {
+        this.shell = shell;
+    }
+
+    @Override
+    public Integer call() {
+        var flags = new HashMap<String, String>();
+        if (host != null) {
+            flags.put("sluice.host", host);
+        }
+        if (port != null) {
+            flags.put("sluice.port", port);
+        }
+        return Service.run(settings.load(shell, flags));
+    }
+}

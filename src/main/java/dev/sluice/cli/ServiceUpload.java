@@ -1,0 +1,119 @@
+package dev.sluice.cli;
+
+import dev.sluice.remote.RemoteLimits;
+import dev.sluice.upload.job.Job;
+import dev.sluice.upload.job.JobJson;
+import dev.sluice.upload.job.JobRequest;
+import dev.sluice.upload.job.JobState;
+import dev.sluice.upload.job.Location;
+import dev.sluice.upload.scan.Filter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * An upload through a service. Local files are handed over by an engine in this process whose destination is the job's
+ * route for bodies, so that part has the retries, the checks and the resumption of any other upload.
+ */
+final class ServiceUpload {
+    private final Shell shell;
+    private final UploadOptions options;
+    private final ServiceClient service;
+
+    ServiceUpload(Shell shell, UploadOptions options, String url) {
+        this.shell = shell;
+        this.options = options;
+        this.service = new ServiceClient(url, shell);
+    }
+
+    Exit run(Report report) throws InterruptedException {
+        if (!options.headers.isEmpty() || options.settings.config != null) {
+            throw Complaint.usage("--header and --config do not go with --server: the service has its own settings");
+        }
+        Location to = Location.parse(options.destination);
+        if (UploadOptions.isLocation(options.source)) {
+            if (options.filesFrom != null || options.dryRun || options.maxBytesPerSecond != null) {
+                throw Complaint.usage(
+                        "With --server, --files-from, --dry-run and --max-bytes-per-second need a SRC that is a local path");
+            }
+            return follow(service.create(options.request(Location.parse(options.source), to)), report);
+        }
+        try (Origin origin = Origin.of(options, () -> options.settings.load(shell, Map.of()), shell)) {
+            return options.dryRun ? DryRun.list(origin, null, options, shell) : handOver(origin, to, report);
+        }
+    }
+
+    private Exit handOver(Origin origin, Location to, Report report) throws InterruptedException {
+        var _ = new Filter(options.include, options.exclude);
+        JobRequest whole = options.request(origin.location(), to);
+        var state = StateFolder.of(
+                shell,
+                options,
+                origin.path().toString(),
+                service.address(),
+                JobJson.write(List.of(origin.location(), to, whole.include(), whole.exclude(), whole.skip())));
+        Path note = state.path().resolve("service-job");
+        Optional<Job> earlier = stillOpen(note);
+        if (earlier.isPresent() && options.restart) {
+            service.steer(earlier.get().id(), "cancel");
+        }
+        boolean anew = earlier.isEmpty() || options.restart;
+        Job job = anew ? remember(service.create(options.request(null, to)), note) : earlier.get();
+
+        var intake = new Destination(service.intake(job.id(), options.slowed(RemoteLimits.DEFAULT)), "");
+        report.note("Handing the files to the service.");
+        try (var run = new LocalRun(shell, state, origin, intake, options.giveUpAfter)) {
+            run.start(
+                    JobRequest.of(
+                            intake.location(),
+                            origin.location(),
+                            null,
+                            null,
+                            options.include,
+                            options.exclude,
+                            null,
+                            null),
+                    anew);
+            Report.Ending handed = report.follow(run);
+            if (!handed.job().state().finished()
+                    || (handed.job().state() != JobState.SUCCEEDED
+                            && handed.job().files().failed() == 0)) {
+                return report.end(handed);
+            }
+        }
+        return follow(service.steer(job.id(), "done-adding"), report);
+    }
+
+    private Exit follow(Job job, Report report) throws InterruptedException {
+        report.note("The service has the job " + job.id() + ".");
+        return report.end(report.follow(new ServiceRun(service, job, options.giveUpAfter, report::note)));
+    }
+
+    /** The job of an earlier run that was cut short, if the service still takes files for it. */
+    private Optional<Job> stillOpen(Path note) throws InterruptedException {
+        try {
+            return Optional.of(service.await(Files.readString(note), Duration.ZERO))
+                    .filter(job -> !job.doneAdding());
+        } catch (IOException _) {
+            return Optional.empty();
+        } catch (Complaint complaint) {
+            if (complaint.exit() == Exit.TRY_AGAIN) {
+                throw complaint;
+            }
+            return Optional.empty();
+        }
+    }
+
+    private static Job remember(Job job, Path note) {
+        try {
+            Files.writeString(note, job.id());
+            return job;
+        } catch (IOException e) {
+            throw Complaint.about(note.toString(), e);
+        }
+    }
+}

@@ -1,0 +1,34 @@
+package dev.sluice.cli;
+
+import dev.sluice.app.Settings;
+import dev.sluice.app.SettingsFile;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that say where settings come from. */
+final class SettingsOptions {
+    @Option(
+            names = "--config",
+            order = 90,
+            paramLabel = "FILE",
+            description = "The settings. Default: sluice.yaml, if it is there.")
+    @Nullable
+    Path config;
+
+    @Option(names = "--data-dir", order = 91, paramLabel = "DIR", description = "The folder for Sluice's own state.")
+    @Nullable
+    Path dataDir;
+
+    /** Reads the settings, with these further flags by their keys. */
+    Settings load(Shell shell, Map<String, String> more) {
+        var flags = new HashMap<>(more);
+        if (dataDir != null) {
+            flags.put("sluice.data-dir", dataDir.toString());
+        }
+        return SettingsFile.load(Optional.ofNullable(config), flags, shell.env());
+    }
+}

@@ -1,0 +1,41 @@
+package dev.sluice.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.upload.job.Job;
+import dev.sluice.upload.job.JobJson;
+import java.io.ByteArrayInputStream;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A command that was run in the test's own process, with a folder for its state. */
+record Invocation(int exit, String out, String err) {
+    static Invocation of(Path folder, Object... arguments) {
+        return with(folder, Map.of(), "", arguments);
+    }
+
+    static Invocation with(Path folder, Map<String, String> more, String input, Object... arguments) {
+        var env = new HashMap<>(more);
+        env.put("XDG_STATE_HOME", folder.resolve("state").toString());
+        var out = new StringWriter();
+        var err = new StringWriter();
+        var shell = new Shell(env, new ByteArrayInputStream(input.getBytes(UTF_8)), out, err, 0);
+        int exit = SluiceCommand.run(
+                shell, Stream.of(arguments).map(String::valueOf).toArray(String[]::new));
+        return new Invocation(exit, out.toString(), err.toString());
+    }
+
+    Invocation exited(int expected) {
+        assertThat(exit).as(err).isEqualTo(expected);
+        assertThat(err).doesNotContain("Exception", "\tat ");
+        return this;
+    }
+
+    Job job() {
+        return JobJson.read(out, Job.class);
+    }
+}
