@@ -1,0 +1,51 @@
+package dev.sluice.lab;
+
+import dev.sluice.app.Settings;
+import dev.sluice.upload.job.Code;
+import dev.sluice.upload.job.Rejection;
+import jakarta.ws.rs.core.UriInfo;
+import java.util.concurrent.TimeUnit;
+import org.jboss.resteasy.reactive.server.ServerRequestFilter;
+import org.jspecify.annotations.Nullable;
+
+/** What the lab's routes have in common: their root, the switch that turns them off, and the check of their inputs. */
+class Lab {
+    static final String ROOT = "/api/v1/lab";
+    static final String TAG = "Lab";
+
+    private final Settings settings;
+
+    Lab(Settings settings) {
+        this.settings = settings;
+    }
+
+    /** Goes by the path, before any route is chosen, so that a lab that is off answers every method alike. */
+    @ServerRequestFilter(preMatching = true)
+    void refuseWhenOff(UriInfo uri) {
+        if (!settings.labEnabled() && uri.getPath().startsWith(ROOT)) {
+            throw new Rejection(Code.NOT_FOUND, "The lab is off: set sluice.lab.enabled to true");
+        }
+    }
+
+    static <T> T required(String name, @Nullable T value) {
+        if (value == null) {
+            throw invalid(name + " is required");
+        }
+        return value;
+    }
+
+    static int within(String name, long value, int least, int most) {
+        if (value < least || value > most) {
+            throw invalid(name + " must be from " + least + " to " + most + ", not " + value);
+        }
+        return (int) value;
+    }
+
+    static Rejection invalid(String detail) {
+        return new Rejection(Code.INVALID_REQUEST, detail);
+    }
+
+    static long millisSince(long startNanos) {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos);
+    }
+}
