@@ -4,7 +4,7 @@
 
 # Reads the JDK's release file, which is a hundred times quicker than starting it.
 is_jdk_25() {
-    [ -x "$1/bin/$2" ] && grep -qs '^JAVA_VERSION="25[."]' "$1/release"
+    [ -x "$1/bin/${2:-javac}" ] && grep -qs '^JAVA_VERSION="25[."]' "$1/release"
 }
 
 find_jdk() {
@@ -13,7 +13,7 @@ find_jdk() {
         /usr/lib/jvm/* /usr/java/* /opt/java/* /opt/jdk* \
         /Library/Java/JavaVirtualMachines/*/Contents/Home /opt/homebrew/opt/openjdk*/libexec/openjdk.jdk/Contents/Home \
         "${HOME:-}"/.sdkman/candidates/java/* "${HOME:-}"/.jdks/*; do
-        if is_jdk_25 "$home" "${1:-javac}"; then
+        if is_jdk_25 "$home" "${1:-}"; then
             export JAVA_HOME="$home"
             return 0
         fi
