@@ -1,0 +1,175 @@
+package dev.sluice.bench.upload;
+import io.vertx.core.http.HttpResponseExpectation;
+
+import dev.sluice.testing.PostgresServer;
+import io.vertx.core.Promise;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpClientResponse;
+import io.vertx.core.http.HttpMethod;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.awaitility.Awaitility;
+
+import io.vertx.core.http.HttpClient;
+import io.vertx.core.Future;
+/** The cases that have no peer. */
+final class Trials {
+    private static final String SMALL_HEAP = "-Xmx128m";
+    private static final int CLIENTS = 64;
+
+    private final Rig rig;
+
+    Trials(Rig rig) {
+        this.rig = rig;
+    }
+
+    /** Each size runs once, on a service of its own that has sent 20,000 files. */
+    void scale() throws IOException, InterruptedException {
+        for (Data data : List.of(rig.data(100_000, Rig.SMALL), rig.data(1_000_000, Rig.SMALL), rig.data(1, 5L << 30))) {
+            String to = data.count() == 1 ? "http:" : "s3:";
+            Data warm = rig.data(20_000, Rig.SMALL);
+            try (var service = new Service(rig.scratch, rig.remotes(rig.target.url(), 64), SMALL_HEAP)) {
+                rig.checked(warm, Target.Conduct.PROMPT, () -> service.upload(warm, to + "warm"));
+                var reads = new ArrayList<Double>();
+                long start = System.nanoTime();
+                Cost cost = rig.checked(data, Target.Conduct.PROMPT, () -> service.measure(() -> watch(service, service.submit(data, to), reads)));
+                String work = data.count() == 1 ? "One file of 5 GiB by plain PUT" : "%,d files".formatted(data.count());
+                rig.report.note(work + " in a 128 MB heap", "%.1f s; %.1f s of CPU; %.0f MB".formatted(cost.seconds(), cost.cpuSeconds(), cost.peakMegabytes()));
+                if (data.count() == 1_000_000) {
+                    Collections.sort(reads);
+                    rig.report.note("The first upload of that million", "%.2f s".formatted((rig.target.seen().firstNanos() - start) / 1e9));
+                    rig.report.note("Reading the job meanwhile", "median %.1f ms; 99%% within %.1f ms".formatted(reads.get(reads.size() / 2), reads.get(reads.size() * 99 / 100)));
+                }
+            }
+        }
+    }
+
+    void bodies() throws IOException, InterruptedException {
+        Data data = new Data(rig.scratch, 20_000, Rig.SMALL);
+        Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
+        try (var service = new Service(rig.scratch, rig.remotes(rig.target.url(), CLIENTS), "")) {
+            HttpClient client = vertx.createHttpClient(new HttpClientOptions().setMaxPoolSize(CLIENTS).setDefaultHost("127.0.0.1").setDefaultPort(service.port()));
+            var inJob = new ArrayList<Double>();
+            var alone = new ArrayList<Double>();
+            var disk = new ArrayList<Double>();
+            for (int round = 0; round <= Rig.ROUNDS; round++) {
+                String job = service.post("/api/v1/jobs", "{\"to\": \"http:\"}").id();
+                inJob.add(putAll(client, "/api/v1/jobs/" + job + "/files/", data));
+                alone.add(putAll(client, "/api/v1/remotes/http/files/", data));
+                disk.add(syncedFilesPerSecond());
+            }
+            rig.report.note("Bodies of 4 KiB from 64 clients into one job, delivered meanwhile", "%,.0f a second".formatted(medianAfterWarmUp(inJob)));
+            rig.report.note("The same, each as a job of its own", "%,.0f a second".formatted(medianAfterWarmUp(alone)));
+            rig.report.note("The disk alone: 64 threads that make and sync such files", "%,.0f a second".formatted(medianAfterWarmUp(disk)));
+        } finally {
+            var _ = vertx.close();
+        }
+    }
+
+    void start() throws IOException, InterruptedException {
+        var starts = new ArrayList<Double>();
+        var helps = new ArrayList<Cost>();
+        for (int round = 0; round <= Rig.ROUNDS; round++) {
+            try (var service = new Service(rig.scratch, rig.remotes(rig.target.url(), 16), "")) {
+                starts.add(service.startSeconds());
+            }
+            helps.add(rig.programs.run(rig.target.url(), Programs.SLUICE, "--help"));
+        }
+        rig.report.note("From `./sluice serve` to ready, on a new data folder", "%.2f s".formatted(medianAfterWarmUp(starts)));
+        rig.report.note("`./sluice --help`", "%.2f s".formatted(Cost.median(helps).seconds()));
+    }
+
+    void cluster() throws IOException, InterruptedException, SQLException {
+        var database = PostgresServer.shared().newDatabase();
+        database.execute("CREATE EXTENSION pg_stat_statements");
+        String settings = database.settings() + rig.remotes(rig.target.url(), 10);
+        Data data = rig.data(5_000, Rig.SMALL);
+        try (var first = new Service(rig.scratch, settings, "");
+                var _ = new Service(rig.scratch, settings, "");
+                var _ = new Service(rig.scratch, settings, "")) {
+            rig.checked(data, Target.Conduct.PROMPT, () -> first.upload(data, "http:"));
+            database.execute("SELECT pg_stat_statements_reset()");
+            Cost cost = rig.checked(data, Target.Conduct.slow(20), () -> first.upload(data, "http:"));
+            Target.Seen seen = rig.target.seen();
+            rig.report.note("Three nodes, limit 10, 5,000 files at 20 ms", "%.1f s; %.1f slots busy on average, %d at most".formatted(cost.seconds(), seen.meanOpen(), seen.peak()));
+            rig.report.note("The database's work for each 1,000 of those files", "%,d statements, of which %,d end a transaction; %,d ms".formatted(perThousand(database, data, "sum(calls)"),
+                    perThousand(database, data, "sum(calls) FILTER (WHERE query = 'COMMIT')"),
+                    perThousand(database, data, "sum(total_exec_time)")));
+        }
+    }
+
+    private static long perThousand(PostgresServer.Database database, Data data, String sum) throws SQLException {
+        return database.number("SELECT round(%s * 1000 / %d) FROM pg_stat_statements".formatted(sum, data.count()));
+    }
+
+    private static void watch(Service service, String job, List<Double> readMillis) throws IOException, InterruptedException {
+        while (!service.get(job, "200ms").state().finished()) {
+            long start = System.nanoTime();
+            service.get(job, "0s");
+            readMillis.add(Cost.secondsSince(start) * 1000);
+        }
+    }
+
+    /** Gives the rate at which the bodies were accepted, once they have all been delivered too. */
+    private double putAll(HttpClient client, String path, Data data) {
+        rig.target.reset(Target.Conduct.PROMPT, data.size());
+        var next = new AtomicInteger();
+        long start = System.nanoTime();
+        Future.all(IntStream.range(0, CLIENTS).mapToObj(_ -> Future.<Void>future(done -> putNext(client, path, data, next, done))).toList())
+                .toCompletionStage().toCompletableFuture().join();
+        double rate = data.count() / Cost.secondsSince(start);
+        Awaitility.await().atMost(Duration.ofMinutes(2)).until(() -> rig.target.seen().files() == data.count());
+        return rate;
+    }
+
+    private static void putNext(HttpClient client, String path, Data data, AtomicInteger next, Promise<Void> done) {
+        int number = next.getAndIncrement();
+        if (number >= data.count()) {
+            done.complete();
+            return;
+        }
+        client.request(HttpMethod.PUT, path + Data.key(number))
+                .compose(request -> request.send(Buffer.buffer(new byte[Rig.SMALL])).expecting(HttpResponseExpectation.SC_ACCEPTED).compose(HttpClientResponse::body))
+                .onComplete(_ -> putNext(client, path, data, next, done), done::fail);
+    }
+
+    private double syncedFilesPerSecond() throws IOException {
+        Path folder = Files.createTempDirectory(rig.scratch, "disk");
+        int count = 5_000;
+        long start = System.nanoTime();
+        try (var threads = Executors.newFixedThreadPool(CLIENTS)) {
+            IntStream.range(0, count)
+                    .mapToObj(i -> CompletableFuture.runAsync(() -> writeSynced(folder.resolve("" + i)), threads))
+                    .toList()
+                    .forEach(CompletableFuture::join);
+        }
+        return count / Cost.secondsSince(start);
+    }
+
+    private static void writeSynced(Path file) {
+        try {
+            Files.write(file, new byte[Rig.SMALL], StandardOpenOption.CREATE_NEW, StandardOpenOption.DSYNC);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static double medianAfterWarmUp(List<Double> figures) {
+        return Cost.median(figures.subList(1, figures.size()), it -> it);
+    }
+}

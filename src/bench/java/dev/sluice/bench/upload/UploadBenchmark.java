@@ -1,0 +1,52 @@
+package dev.sluice.bench.upload;
+
+import java.nio.file.Files;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Measures uploads, with the cases that its arguments name or with all. {@code scripts/bench} starts it. */
+public final class UploadBenchmark {
+    private interface Case {
+        void run() throws Exception;
+    }
+
+    private UploadBenchmark() {}
+
+    public static void main(String[] names) throws Exception {
+        Locale.setDefault(Locale.ROOT);
+        try (var rig = new Rig()) {
+            Map<String, Case> cases = cases(new Races(rig), new Trials(rig));
+            List<String> chosen = names.length == 0 ? List.copyOf(cases.keySet()) : List.of(names);
+            if (!cases.keySet().containsAll(chosen)) {
+                System.err.println("The cases are: " + String.join(" ", cases.keySet()));
+                return;
+            }
+            try {
+                for (String name : chosen) {
+                    cases.get(name).run();
+                }
+            } finally {
+                rig.report.print(System.out);
+                System.err.println("The chart is " + Files.writeString(rig.root.resolve("performance.svg"), rig.report.chart()));
+            }
+        }
+    }
+
+    private static Map<String, Case> cases(Races races, Trials trials) {
+        var cases = new LinkedHashMap<String, Case>();
+        cases.put("s3", races::s3);
+        cases.put("put", races::put);
+        cases.put("command", races::command);
+        cases.put("latency", races::latency);
+        cases.put("faults", races::faults);
+        cases.put("capacity", races::capacity);
+        cases.put("minio", races::minio);
+        cases.put("scale", trials::scale);
+        cases.put("bodies", trials::bodies);
+        cases.put("start", trials::start);
+        cases.put("cluster", trials::cluster);
+        return cases;
+    }
+}
