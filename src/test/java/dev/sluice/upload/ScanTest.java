@@ -3,12 +3,14 @@ package dev.sluice.upload;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import com.sun.management.UnixOperatingSystemMXBean;
 import dev.sluice.testing.Receiver;
 import dev.sluice.testing.SampleFiles;
 import dev.sluice.upload.job.FileState;
 import dev.sluice.upload.job.Job;
 import dev.sluice.upload.job.JobFile;
 import dev.sluice.upload.job.JobState;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -81,6 +83,45 @@ class ScanTest extends EngineFixture {
 
         assertThat(sluice.finish(job).reason()).contains("1 of 10", "d000/f00004.txt", "does not exist");
         assertThat(receiver.stored()).hasSize(9);
+    }
+
+    @Test
+    void aFolderThatCannotBeReadIsNamedAndTheRestGo() throws Exception {
+        SampleFiles.write(source, "good", "text");
+        // Permissions do not stop root, but a path longer than the system allows stops everybody.
+        Path half = Path.of(("d".repeat(200) + "/").repeat(12));
+        Files.createDirectories(folder.resolve("lower").resolve(half));
+        Path joint = Files.createDirectories(source.resolve(half)).resolve("lower");
+        Files.move(folder.resolve("lower"), joint);
+        try {
+            start("");
+
+            Job job = sluice.finish(sluice.create("{'from': 'src:', 'to': 'partner:'}"));
+
+            assertThat(job.state()).isEqualTo(JobState.FAILED);
+            assertThat(job.reason()).contains("1 of 2 files failed, such as ddd", "The source cannot be read");
+            assertThat(receiver.stored()).containsOnlyKeys("good");
+        } finally {
+            Files.move(joint, folder.resolve("lower"));
+        }
+    }
+
+    @Test
+    void aHugeFolderIsQueuedInTheStoreAndOpensFewFiles() throws Exception {
+        Path first = Files.writeString(source.resolve("0"), "text");
+        for (int i = 1; i < 10_000; i++) {
+            Files.createLink(source.resolve("" + i), first);
+        }
+        receiver.hold();
+        start("max-parallel: 4");
+        var system = (UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean();
+        long before = system.getOpenFileDescriptorCount();
+
+        Job job = sluice.until(sluice.create("{'from': 'src:', 'to': 'partner:'}"), Job::doneAdding);
+        receiver.awaitOpen(4);
+
+        assertThat(job.files().total()).isEqualTo(10_000);
+        assertThat(system.getOpenFileDescriptorCount()).isLessThan(before + 100);
     }
 
     @Test

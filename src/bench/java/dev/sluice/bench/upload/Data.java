@@ -21,6 +21,21 @@ record Data(Path folder, int count, long size) {
         return data;
     }
 
+    /** The same files, linked into one folder. */
+    Data flat() throws IOException {
+        var flat = new Data(folder.resolveSibling(name() + "-flat"), count, size);
+        if (!Files.exists(flat.folder)) {
+            Path draft = Files.createTempDirectory(folder.getParent(), "draft");
+            for (int number = 0; number < count; number++) {
+                Path file = folder.resolve(key(number));
+                Files.createLink(draft.resolve(file.getFileName()), file);
+            }
+            Files.move(draft, flat.folder);
+            Programs.output("sync");
+        }
+        return flat;
+    }
+
     static String key(int number) {
         return "d%04d/f%07d".formatted(number / 1000, number);
     }

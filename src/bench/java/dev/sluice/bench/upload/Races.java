@@ -1,5 +1,7 @@
 package dev.sluice.bench.upload;
 
+import static java.util.Map.entry;
+
 import dev.sluice.testing.Minio;
 import dev.sluice.testing.SampleFiles;
 import java.io.IOException;
@@ -9,7 +11,6 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 
-import static java.util.Map.entry;
 /** The cases in which Sluice and its peers do the same work. */
 final class Races {
     private final Rig rig;
@@ -31,7 +32,11 @@ final class Races {
     }
 
     void faults() throws IOException, InterruptedException {
-        toTarget("2,000 files at 5 ms, 16 in flight, a tenth failing", 2_000, 16, new Target.Conduct(5, Integer.MAX_VALUE, 0.1));
+        toTarget(
+                "2,000 files at 5 ms, 16 in flight, a tenth failing",
+                2_000,
+                16,
+                new Target.Conduct(5, Integer.MAX_VALUE, 0.1));
     }
 
     /** Without rclone, which takes minutes here. */
@@ -39,34 +44,54 @@ final class Races {
         Data data = rig.data(2_000, Rig.SMALL);
         var conduct = new Target.Conduct(20, 8, 0);
         var refusals = new ArrayList<Integer>();
-        rig.compare("2,000 files at 20 ms, told 64, taking 8 (ideal 5 s)", List.of(
-                entry("Sluice", () -> {
-                    // A new service for each round, because one that has run knows the capacity.
-                    try (var service = rig.warmService(64, "s3:")) {
-                        Cost cost = rig.checked(data, conduct, () -> service.upload(data, "s3:"));
-                        refusals.add(rig.target.seen().refusals());
-                        return cost;
-                    }
-                }),
-                entry("s5cmd", () -> rig.checked(data, conduct, () -> programs.s5cmd(data, url, "x", 64)))));
-        rig.report.note("Refusals that Sluice got while finding that capacity", "%.0f".formatted(Cost.median(refusals, it -> it)));
+        rig.compare(
+                "2,000 files at 20 ms, told 64, taking 8 (ideal 5 s)",
+                List.of(
+                        entry("Sluice", () -> {
+                            // A new service for each round, because one that has run knows the capacity.
+                            try (var service = rig.warmService(64, "s3:")) {
+                                Cost cost = rig.checked(data, conduct, () -> service.upload(data, "s3:"));
+                                refusals.add(rig.target.seen().refusals());
+                                return cost;
+                            }
+                        }),
+                        entry("s5cmd", () -> rig.checked(data, conduct, () -> programs.s5cmd(data, url, "x", 64)))));
+        rig.report.note(
+                "Refusals that Sluice got while finding that capacity",
+                "%.0f".formatted(Cost.median(refusals, it -> it)));
     }
 
     void put() throws IOException, InterruptedException {
         Data data = rig.data(20_000, Rig.SMALL);
         try (var service = rig.warmService(64, "http:")) {
-            rig.compare("20,000 files by plain PUT, 64 in flight", List.of(
-                    entry("Sluice", () -> rig.checked(data, Target.Conduct.PROMPT, () -> service.upload(data, "http:"))),
-                    entry("curl", () -> rig.checked(data, Target.Conduct.PROMPT, () -> programs.curl(data, url, 64)))));
+            rig.compare(
+                    "20,000 files by plain PUT, 64 in flight",
+                    List.of(
+                            entry(
+                                    "Sluice",
+                                    () -> rig.checked(
+                                            data, Target.Conduct.PROMPT, () -> service.upload(data, "http:"))),
+                            entry(
+                                    "curl",
+                                    () -> rig.checked(
+                                            data, Target.Conduct.PROMPT, () -> programs.curl(data, url, 64)))));
         }
     }
 
     void command() throws IOException, InterruptedException {
         for (int count : List.of(200, 200_000)) {
             Data data = rig.data(count, Rig.SMALL);
-            rig.compare("%,d files by the command, its start included".formatted(count), List.of(
-                    entry("Sluice", () -> rig.checked(data, Target.Conduct.PROMPT, () -> programs.sluice(data, url, "x", 64))),
-                    entry("s5cmd", () -> rig.checked(data, Target.Conduct.PROMPT, () -> programs.s5cmd(data, url, "x", 64)))));
+            rig.compare(
+                    "%,d files by the command, its start included".formatted(count),
+                    List.of(
+                            entry(
+                                    "Sluice",
+                                    () -> rig.checked(
+                                            data, Target.Conduct.PROMPT, () -> programs.sluice(data, url, "x", 64))),
+                            entry(
+                                    "s5cmd",
+                                    () -> rig.checked(
+                                            data, Target.Conduct.PROMPT, () -> programs.s5cmd(data, url, "x", 64)))));
         }
     }
 
@@ -75,13 +100,21 @@ final class Races {
         toMinio("4 files of 256 MiB to MinIO, 16 in flight", rig.data(4, 256 << 20), 16);
     }
 
-    private void toTarget(String work, int count, int parallel, Target.Conduct conduct) throws IOException, InterruptedException {
+    private void toTarget(String work, int count, int parallel, Target.Conduct conduct)
+            throws IOException, InterruptedException {
         Data data = rig.data(count, Rig.SMALL);
         try (var service = rig.warmService(parallel, "s3:")) {
-            rig.compare(work, List.of(
-                    entry("Sluice", () -> rig.checked(data, conduct, () -> service.upload(data, "s3:"))),
-                    entry("s5cmd", () -> rig.checked(data, conduct, () -> programs.s5cmd(data, url, "x", parallel))),
-                    entry("rclone", () -> rig.checked(data, conduct, () -> programs.rclone(data, url, "x", parallel)))));
+            rig.compare(
+                    work,
+                    List.of(
+                            entry("Sluice", () -> rig.checked(data, conduct, () -> service.upload(data, "s3:"))),
+                            entry(
+                                    "s5cmd",
+                                    () -> rig.checked(data, conduct, () -> programs.s5cmd(data, url, "x", parallel))),
+                            entry(
+                                    "rclone",
+                                    () -> rig.checked(
+                                            data, conduct, () -> programs.rclone(data, url, "x", parallel)))));
         }
     }
 
@@ -105,10 +138,17 @@ final class Races {
                 }
                 return cost;
             };
-            rig.compare(work, List.of(
-                    entry("Sluice", readBack.apply(prefix -> service.upload(data, "s3:" + prefix))),
-                    entry("s5cmd", readBack.apply(prefix -> programs.s5cmd(data, minio.endpoint(), prefix, parallel))),
-                    entry("rclone", readBack.apply(prefix -> programs.rclone(data, minio.endpoint(), prefix, parallel)))));
+            rig.compare(
+                    work,
+                    List.of(
+                            entry("Sluice", readBack.apply(prefix -> service.upload(data, "s3:" + prefix))),
+                            entry(
+                                    "s5cmd",
+                                    readBack.apply(prefix -> programs.s5cmd(data, minio.endpoint(), prefix, parallel))),
+                            entry(
+                                    "rclone",
+                                    readBack.apply(
+                                            prefix -> programs.rclone(data, minio.endpoint(), prefix, parallel)))));
         }
     }
 }

@@ -30,8 +30,17 @@ final class Report {
         races.forEach((work, costs) -> costs.forEach((program, cost) -> {
             var first = costs.firstEntry();
             boolean own = program.equals(first.getKey());
-            out.printf("| %s | %s | %.2f s | %s | %.2f s | %.0f MB |%n", own ? work : "", program, cost.seconds(),
-                    own ? "" : "%.2f×".formatted(cost.seconds() / first.getValue().seconds()), cost.cpuSeconds(), cost.peakMegabytes());
+            out.printf(
+                    "| %s | %s | %.2f s | %s | %.2f s | %.0f MB |%n",
+                    own ? work : "",
+                    program,
+                    cost.seconds(),
+                    own
+                            ? ""
+                            : "%.2f×"
+                                    .formatted(cost.seconds() / first.getValue().seconds()),
+                    cost.cpuSeconds(),
+                    cost.peakMegabytes());
         }));
         out.println("\n| Work | Result |\n|---|---|");
         notes.forEach(out::println);
@@ -44,13 +53,27 @@ final class Report {
         for (var race : races.entrySet()) {
             y += BAR + 14;
             shapes.append("<text x='10' y='%d' font-weight='bold'>%s</text>\n".formatted(y - 6, race.getKey()));
-            double longest = race.getValue().values().stream().mapToDouble(Cost::seconds).max().orElseThrow();
+            double longest = race.getValue().values().stream()
+                    .mapToDouble(Cost::seconds)
+                    .max()
+                    .orElseThrow();
             String colour = "#0b7285";
             for (var run : race.getValue().entrySet()) {
                 double seconds = run.getValue().seconds();
                 long width = Math.round(LONGEST_BAR * seconds / longest);
-                shapes.append("<text x='10' y='%d'>%s</text><rect x='%d' y='%d' width='%d' height='%d' rx='2' fill='%s'/><text x='%d' y='%d'>%.2f s</text>\n"
-                        .formatted(y + 12, run.getKey(), BARS_LEFT, y, width, BAR - 3, colour, BARS_LEFT + width + 6, y + 12, seconds));
+                shapes.append(
+                        "<text x='10' y='%d'>%s</text><rect x='%d' y='%d' width='%d' height='%d' rx='2' fill='%s'/><text x='%d' y='%d'>%.2f s</text>\n"
+                                .formatted(
+                                        y + 12,
+                                        run.getKey(),
+                                        BARS_LEFT,
+                                        y,
+                                        width,
+                                        BAR - 3,
+                                        colour,
+                                        BARS_LEFT + width + 6,
+                                        y + 12,
+                                        seconds));
                 colour = "#adb5bd";
                 y += BAR;
             }

@@ -14,7 +14,8 @@ final class Rig implements AutoCloseable {
     static final int ROUNDS = Integer.parseInt(System.getenv().getOrDefault("ROUNDS", "3"));
     static final int SMALL = 4 << 10;
 
-    final Path root = Files.createDirectories(Path.of(System.getenv().getOrDefault("BENCH_DIR", "target/bench")).toAbsolutePath());
+    final Path root = Files.createDirectories(
+            Path.of(System.getenv().getOrDefault("BENCH_DIR", "target/bench")).toAbsolutePath());
     final Path scratch = Files.createTempDirectory(root, "run");
     final Target target = new Target();
     final Programs programs = new Programs(scratch);
@@ -38,7 +39,8 @@ final class Rig implements AutoCloseable {
                   data: {type: file, path: "%s"}
                   http: {type: http, url: "%s", max-parallel: %d}
                   s3: {type: s3, bucket: %s, endpoint: "%s", access-key: %s, secret-key: %s, max-parallel: %d}
-                """.formatted(root, endpoint, parallel, Minio.BUCKET, endpoint, Minio.ACCESS_KEY, Minio.SECRET_KEY, parallel);
+                """.formatted(
+                        root, endpoint, parallel, Minio.BUCKET, endpoint, Minio.ACCESS_KEY, Minio.SECRET_KEY, parallel);
     }
 
     /** A service that sends to the target, and has sent 20,000 small files three times to this location. */

@@ -8,6 +8,9 @@ import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,12 +18,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.net.http.HttpClient;
 /** The service, started by its launcher as a user starts it. */
 final class Service implements AutoCloseable {
-    private static final HttpClient CLIENT = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private static final HttpClient CLIENT =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
     private final int port;
     private final Process process;
@@ -43,7 +44,8 @@ final class Service implements AutoCloseable {
         while (!ready()) {
             if (!process.isAlive() || Cost.secondsSince(start) > 120) {
                 close();
-                throw new IllegalStateException("The service did not start: " + Files.readString(folder.resolve("log")));
+                throw new IllegalStateException(
+                        "The service did not start: " + Files.readString(folder.resolve("log")));
             }
             Thread.sleep(10);
         }
@@ -64,11 +66,14 @@ final class Service implements AutoCloseable {
     }
 
     String submit(Data data, String to) throws IOException, InterruptedException {
-        return post("/api/v1/jobs", "{\"from\": \"data:%s\", \"to\": \"%s\"}".formatted(data.name(), to)).id();
+        return post("/api/v1/jobs", "{\"from\": \"data:%s\", \"to\": \"%s\"}".formatted(data.name(), to))
+                .id();
     }
 
     Job post(String path, String json) throws IOException, InterruptedException {
-        return job(request(path).header("Content-Type", "application/json").POST(HttpRequest.BodyPublishers.ofString(json)));
+        return job(request(path)
+                .header("Content-Type", "application/json")
+                .POST(HttpRequest.BodyPublishers.ofString(json)));
     }
 
     Job get(String job, String wait) throws IOException, InterruptedException {
@@ -95,8 +100,12 @@ final class Service implements AutoCloseable {
         long start = System.nanoTime();
         work.run();
         double seconds = Cost.secondsSince(start);
-        Matcher peak = Pattern.compile("VmHWM:\\s*(\\d+)").matcher(Files.readString(Path.of("/proc/" + process.pid() + "/status")));
-        return new Cost(seconds, cpu().minus(cpu).toMillis() / 1e3, peak.find() ? Long.parseLong(peak.group(1)) * 1024 / 1e6 : Double.NaN);
+        Matcher peak = Pattern.compile("VmHWM:\\s*(\\d+)")
+                .matcher(Files.readString(Path.of("/proc/" + process.pid() + "/status")));
+        return new Cost(
+                seconds,
+                cpu().minus(cpu).toMillis() / 1e3,
+                peak.find() ? Long.parseLong(peak.group(1)) * 1024 / 1e6 : Double.NaN);
     }
 
     @Override
@@ -111,14 +120,17 @@ final class Service implements AutoCloseable {
 
     private boolean ready() throws IOException, InterruptedException {
         try {
-            return CLIENT.send(request("/q/health/ready").build(), HttpResponse.BodyHandlers.discarding()).statusCode() == 200;
+            return CLIENT.send(request("/q/health/ready").build(), HttpResponse.BodyHandlers.discarding())
+                            .statusCode()
+                    == 200;
         } catch (ConnectException _) {
             return false;
         }
     }
 
     private HttpRequest.Builder request(String path) {
-        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path)).timeout(Duration.ofMinutes(1));
+        return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
+                .timeout(Duration.ofMinutes(1));
     }
 
     private static Job job(HttpRequest.Builder request) throws IOException, InterruptedException {

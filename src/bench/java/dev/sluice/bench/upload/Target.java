@@ -3,16 +3,17 @@ package dev.sluice.bench.upload;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
 import java.util.BitSet;
 import java.util.Random;
 
-import io.vertx.core.http.HttpServerRequest;
 /**
  * A destination on loopback that takes plain and S3 PUTs, discards their bodies, and remembers which files came whole. It
  * is as cheap as it can be made, because it shares the cores with what it measures.
  */
 final class Target implements AutoCloseable {
-    private final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1).setPreferNativeTransport(true));
+    private final Vertx vertx =
+            Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1).setPreferNativeTransport(true));
     private final int port;
 
     // Guarded by this.
@@ -45,12 +46,17 @@ final class Target implements AutoCloseable {
     record Seen(int files, long firstNanos, int peak, double meanOpen, int refusals) {}
 
     Target() {
-        var options = new HttpServerOptions().setHandle100ContinueAutomatically(true).setHttp2ClearTextEnabled(false).setMaxChunkSize(1 << 20);
+        var options = new HttpServerOptions()
+                .setHandle100ContinueAutomatically(true)
+                .setHttp2ClearTextEnabled(false)
+                .setMaxChunkSize(1 << 20);
         port = vertx.createHttpServer(options)
                 .exceptionHandler(_ -> {})
                 .requestHandler(this::take)
                 .listen(0, "127.0.0.1")
-                .toCompletionStage().toCompletableFuture().join()
+                .toCompletionStage()
+                .toCompletableFuture()
+                .join()
                 .actualPort();
     }
 

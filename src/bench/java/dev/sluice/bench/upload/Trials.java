@@ -1,14 +1,16 @@
 package dev.sluice.bench.upload;
-import io.vertx.core.http.HttpResponseExpectation;
 
 import dev.sluice.testing.PostgresServer;
+import io.vertx.core.Future;
 import io.vertx.core.Promise;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpClientResponse;
 import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpResponseExpectation;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -25,8 +27,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.awaitility.Awaitility;
 
-import io.vertx.core.http.HttpClient;
-import io.vertx.core.Future;
 /** The cases that have no peer. */
 final class Trials {
     private static final String SMALL_HEAP = "-Xmx128m";
@@ -40,22 +40,33 @@ final class Trials {
 
     /** Each size runs once, on a service of its own that has sent 20,000 files. */
     void scale() throws IOException, InterruptedException {
-        for (Data data : List.of(rig.data(100_000, Rig.SMALL), rig.data(1_000_000, Rig.SMALL), rig.data(1, 5L << 30))) {
-            String to = data.count() == 1 ? "http:" : "s3:";
-            Data warm = rig.data(20_000, Rig.SMALL);
-            try (var service = new Service(rig.scratch, rig.remotes(rig.target.url(), 64), SMALL_HEAP)) {
-                rig.checked(warm, Target.Conduct.PROMPT, () -> service.upload(warm, to + "warm"));
-                var reads = new ArrayList<Double>();
-                long start = System.nanoTime();
-                Cost cost = rig.checked(data, Target.Conduct.PROMPT, () -> service.measure(() -> watch(service, service.submit(data, to), reads)));
-                String work = data.count() == 1 ? "One file of 5 GiB by plain PUT" : "%,d files".formatted(data.count());
-                rig.report.note(work + " in a 128 MB heap", "%.1f s; %.1f s of CPU; %.0f MB".formatted(cost.seconds(), cost.cpuSeconds(), cost.peakMegabytes()));
-                if (data.count() == 1_000_000) {
-                    Collections.sort(reads);
-                    rig.report.note("The first upload of that million", "%.2f s".formatted((rig.target.seen().firstNanos() - start) / 1e9));
-                    rig.report.note("Reading the job meanwhile", "median %.1f ms; 99%% within %.1f ms".formatted(reads.get(reads.size() / 2), reads.get(reads.size() * 99 / 100)));
-                }
-            }
+        Data million = rig.data(1_000_000, Rig.SMALL);
+        inSmallHeap("100,000 files by S3", rig.data(100_000, Rig.SMALL), "s3:");
+        inSmallHeap("1,000,000 files by S3", million, "s3:");
+        inSmallHeap("The same, all in one folder", million.flat(), "s3:");
+        inSmallHeap("One file of 5 GiB by plain PUT", rig.data(1, 5L << 30), "http:");
+    }
+
+    private void inSmallHeap(String work, Data data, String to) throws IOException, InterruptedException {
+        Data warm = rig.data(20_000, Rig.SMALL);
+        try (var service = new Service(rig.scratch, rig.remotes(rig.target.url(), 64), SMALL_HEAP)) {
+            rig.checked(warm, Target.Conduct.PROMPT, () -> service.upload(warm, to + "warm"));
+            var reads = new ArrayList<Double>();
+            long start = System.nanoTime();
+            Cost cost = rig.checked(
+                    data,
+                    Target.Conduct.PROMPT,
+                    () -> service.measure(() -> watch(service, service.submit(data, to), reads)));
+            Collections.sort(reads);
+            rig.report.note(
+                    work + ", in a 128 MB heap",
+                    "%.1f s, %.0f MB; first request after %.2f s; reading the job takes %.1f ms, 99%% within %.0f ms"
+                            .formatted(
+                                    cost.seconds(),
+                                    cost.peakMegabytes(),
+                                    (rig.target.seen().firstNanos() - start) / 1e9,
+                                    reads.get(reads.size() / 2),
+                                    reads.get(reads.size() * 99 / 100)));
         }
     }
 
@@ -63,7 +74,10 @@ final class Trials {
         Data data = new Data(rig.scratch, 20_000, Rig.SMALL);
         Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
         try (var service = new Service(rig.scratch, rig.remotes(rig.target.url(), CLIENTS), "")) {
-            HttpClient client = vertx.createHttpClient(new HttpClientOptions().setMaxPoolSize(CLIENTS).setDefaultHost("127.0.0.1").setDefaultPort(service.port()));
+            HttpClient client = vertx.createHttpClient(new HttpClientOptions()
+                    .setMaxPoolSize(CLIENTS)
+                    .setDefaultHost("127.0.0.1")
+                    .setDefaultPort(service.port()));
             var inJob = new ArrayList<Double>();
             var alone = new ArrayList<Double>();
             var disk = new ArrayList<Double>();
@@ -73,9 +87,13 @@ final class Trials {
                 alone.add(putAll(client, "/api/v1/remotes/http/files/", data));
                 disk.add(syncedFilesPerSecond());
             }
-            rig.report.note("Bodies of 4 KiB from 64 clients into one job, delivered meanwhile", "%,.0f a second".formatted(medianAfterWarmUp(inJob)));
+            rig.report.note(
+                    "Bodies of 4 KiB from 64 clients into one job, delivered meanwhile",
+                    "%,.0f a second".formatted(medianAfterWarmUp(inJob)));
             rig.report.note("The same, each as a job of its own", "%,.0f a second".formatted(medianAfterWarmUp(alone)));
-            rig.report.note("The disk alone: 64 threads that make and sync such files", "%,.0f a second".formatted(medianAfterWarmUp(disk)));
+            rig.report.note(
+                    "The disk alone: 64 threads that make and sync such files",
+                    "%,.0f a second".formatted(medianAfterWarmUp(disk)));
         } finally {
             var _ = vertx.close();
         }
@@ -90,8 +108,10 @@ final class Trials {
             }
             helps.add(rig.programs.run(rig.target.url(), Programs.SLUICE, "--help"));
         }
-        rig.report.note("From `./sluice serve` to ready, on a new data folder", "%.2f s".formatted(medianAfterWarmUp(starts)));
-        rig.report.note("`./sluice --help`", "%.2f s".formatted(Cost.median(helps).seconds()));
+        rig.report.note(
+                "From `./sluice serve` to ready, on a new data folder", "%.2f s".formatted(medianAfterWarmUp(starts)));
+        rig.report.note(
+                "`./sluice --help`", "%.2f s".formatted(Cost.median(helps).seconds()));
     }
 
     void cluster() throws IOException, InterruptedException, SQLException {
@@ -106,10 +126,17 @@ final class Trials {
             database.execute("SELECT pg_stat_statements_reset()");
             Cost cost = rig.checked(data, Target.Conduct.slow(20), () -> first.upload(data, "http:"));
             Target.Seen seen = rig.target.seen();
-            rig.report.note("Three nodes, limit 10, 5,000 files at 20 ms", "%.1f s; %.1f slots busy on average, %d at most".formatted(cost.seconds(), seen.meanOpen(), seen.peak()));
-            rig.report.note("The database's work for each 1,000 of those files", "%,d statements, of which %,d end a transaction; %,d ms".formatted(perThousand(database, data, "sum(calls)"),
-                    perThousand(database, data, "sum(calls) FILTER (WHERE query = 'COMMIT')"),
-                    perThousand(database, data, "sum(total_exec_time)")));
+            rig.report.note(
+                    "Three nodes, limit 10, 5,000 files at 20 ms",
+                    "%.1f s; %.1f slots busy on average, %d at most"
+                            .formatted(cost.seconds(), seen.meanOpen(), seen.peak()));
+            rig.report.note(
+                    "The database's work for each 1,000 of those files",
+                    "%,d statements, of which %,d end a transaction; %,d ms"
+                            .formatted(
+                                    perThousand(database, data, "sum(calls)"),
+                                    perThousand(database, data, "sum(calls) FILTER (WHERE query = 'COMMIT')"),
+                                    perThousand(database, data, "sum(total_exec_time)")));
         }
     }
 
@@ -117,7 +144,8 @@ final class Trials {
         return database.number("SELECT round(%s * 1000 / %d) FROM pg_stat_statements".formatted(sum, data.count()));
     }
 
-    private static void watch(Service service, String job, List<Double> readMillis) throws IOException, InterruptedException {
+    private static void watch(Service service, String job, List<Double> readMillis)
+            throws IOException, InterruptedException {
         while (!service.get(job, "200ms").state().finished()) {
             long start = System.nanoTime();
             service.get(job, "0s");
@@ -130,10 +158,16 @@ final class Trials {
         rig.target.reset(Target.Conduct.PROMPT, data.size());
         var next = new AtomicInteger();
         long start = System.nanoTime();
-        Future.all(IntStream.range(0, CLIENTS).mapToObj(_ -> Future.<Void>future(done -> putNext(client, path, data, next, done))).toList())
-                .toCompletionStage().toCompletableFuture().join();
+        Future.all(IntStream.range(0, CLIENTS)
+                        .mapToObj(_ -> Future.<Void>future(done -> putNext(client, path, data, next, done)))
+                        .toList())
+                .toCompletionStage()
+                .toCompletableFuture()
+                .join();
         double rate = data.count() / Cost.secondsSince(start);
-        Awaitility.await().atMost(Duration.ofMinutes(2)).until(() -> rig.target.seen().files() == data.count());
+        Awaitility.await()
+                .atMost(Duration.ofMinutes(2))
+                .until(() -> rig.target.seen().files() == data.count());
         return rate;
     }
 
@@ -144,7 +178,9 @@ final class Trials {
             return;
         }
         client.request(HttpMethod.PUT, path + Data.key(number))
-                .compose(request -> request.send(Buffer.buffer(new byte[Rig.SMALL])).expecting(HttpResponseExpectation.SC_ACCEPTED).compose(HttpClientResponse::body))
+                .compose(request -> request.send(Buffer.buffer(new byte[Rig.SMALL]))
+                        .expecting(HttpResponseExpectation.SC_ACCEPTED)
+                        .compose(HttpClientResponse::body))
                 .onComplete(_ -> putNext(client, path, data, next, done), done::fail);
     }
 

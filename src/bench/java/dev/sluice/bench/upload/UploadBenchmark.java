@@ -29,7 +29,8 @@ public final class UploadBenchmark {
                 }
             } finally {
                 rig.report.print(System.out);
-                System.err.println("The chart is " + Files.writeString(rig.root.resolve("performance.svg"), rig.report.chart()));
+                System.err.println(
+                        "The chart is " + Files.writeString(rig.root.resolve("performance.svg"), rig.report.chart()));
             }
         }
     }
