@@ -1,0 +1,50 @@
+package dev.sluice.web.api;
+
+import dev.sluice.app.Units;
+import dev.sluice.upload.job.Code;
+import dev.sluice.upload.job.Listing;
+import dev.sluice.upload.job.Rejection;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads query parameters. One that is empty counts as left out, and a bad one is rejected by its name. */
+final class Query {
+    /** Less than the half hour after which Quarkus closes a silent connection. */
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(20);
+
+    private static final int USUAL_LIMIT = 100;
+
+    private Query() {}
+
+    static <T> @Nullable T optional(@Nullable String text, Function<String, T> parser) {
+        return text == null || text.isEmpty() ? null : parser.apply(text);
+    }
+
+    static int limit(@Nullable String text) {
+        try {
+            return Objects.requireNonNullElse(optional(text, Integer::valueOf), USUAL_LIMIT);
+        } catch (NumberFormatException _) {
+            throw new Rejection(Code.INVALID_REQUEST, "limit must be a whole number from 1 to " + Listing.MAX_LIMIT);
+        }
+    }
+
+    static Duration patience(@Nullable String wait) {
+        try {
+            Duration asked = Objects.requireNonNullElse(optional(wait, Units::duration), Duration.ZERO);
+            return asked.compareTo(LONGEST_WAIT) > 0 ? LONGEST_WAIT : asked;
+        } catch (IllegalArgumentException _) {
+            throw new Rejection(Code.INVALID_REQUEST, "wait must be a duration such as 500ms, 30s or 5m");
+        }
+    }
+
+    static boolean flag(String name, @Nullable String text) {
+        return switch (text == null ? "" : text.toLowerCase(Locale.ROOT)) {
+            case "true" -> true;
+            case "false", "" -> false;
+            default -> throw new Rejection(Code.INVALID_REQUEST, name + " must be true or false");
+        };
+    }
+}
