@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -30,10 +31,12 @@ final class SettingsOfRemote {
     private static final String TYPES = "file, http, webdav or s3";
 
     private final SettingsValues values;
+    private final Map<String, String> env;
     private final String name;
 
-    private SettingsOfRemote(SettingsValues values, String name) {
+    private SettingsOfRemote(SettingsValues values, Map<String, String> env, String name) {
         this.values = values;
+        this.env = env;
         this.name = name;
     }
 
@@ -60,7 +63,7 @@ final class SettingsOfRemote {
                         names.stream().noneMatch(it -> it.replace('_', '-').equalsIgnoreCase(name)))
                 .forEachOrdered(names::add);
         return names.stream()
-                .map(name -> new SettingsOfRemote(values, name).read())
+                .map(name -> new SettingsOfRemote(values, env, name).read())
                 .toList();
     }
 
@@ -103,6 +106,9 @@ final class SettingsOfRemote {
         if (formField.isPresent() && method != HttpSettings.Method.POST) {
             throw values.bad(key("form-field"), "a form needs the method POST");
         }
+        if (formField.isPresent() && endpoint.headers().containsKey("Content-Type")) {
+            throw values.bad(key("form-field"), "a form has a Content-Type of its own; leave that header out");
+        }
         Optional<Secret> webhookSecret = values.value(key("webhook-secret"), text -> {
             var secret = new Secret(text);
             var _ = new WebhookKey(secret);
@@ -113,24 +119,49 @@ final class SettingsOfRemote {
 
     private S3Settings s3() {
         String bucket = required("bucket", "name the bucket");
-        String region = values.text(key("region")).orElse(S3Settings.DEFAULT_REGION);
         Optional<String> store = values.value(key("endpoint"), url -> {
             var _ = Endpoint.of(url);
             return url;
         });
+        String region = values.text(key("region"))
+                .or(() -> store.isEmpty() ? UrlRemote.awsRegion(env) : Optional.empty())
+                .orElse(S3Settings.DEFAULT_REGION);
         Endpoint endpoint;
         try {
             endpoint = S3Settings.bucketEndpoint(bucket, region, store);
         } catch (IllegalArgumentException e) {
             throw values.bad(REMOTES + "." + name, String.valueOf(e.getMessage()));
         }
-        endpoint = withHeader(endpoint, "storage-class", "x-amz-storage-class");
-        endpoint = withHeader(endpoint, "encryption", "x-amz-server-side-encryption");
-        endpoint = withHeader(endpoint, "kms-key-id", "x-amz-server-side-encryption-aws-kms-key-id");
         var parts = new S3Settings.Parts(
                 partSize("multipart-threshold").orElse(S3Settings.Parts.DEFAULT.threshold()),
                 partSize("part-size").orElse(S3Settings.Parts.DEFAULT.size()));
-        return new S3Settings(name, withTransport(endpoint), region, keys(), parts, limits());
+        return new S3Settings(name, withTransport(withStorage(endpoint)), region, keys(), parts, limits());
+    }
+
+    /** S3 would turn down each file for a value in another letter case, or for a key without its kind of encryption. */
+    private Endpoint withStorage(Endpoint bucket) {
+        boolean hasKey = values.text(key("kms-key-id")).isPresent();
+        Optional<String> encryption = values.value(
+                        key("encryption"),
+                        text -> Stream.of("AES256", "aws:kms", "aws:kms:dsse")
+                                .filter(text::equalsIgnoreCase)
+                                .findFirst()
+                                .orElseThrow(
+                                        () -> new IllegalArgumentException("must be AES256, aws:kms or aws:kms:dsse")))
+                .or(() -> hasKey ? Optional.of("aws:kms") : Optional.empty());
+        if (hasKey && encryption.equals(Optional.of("AES256"))) {
+            throw values.bad(key("kms-key-id"), "goes with the encryption aws:kms, not AES256");
+        }
+        Endpoint encrypted = withHeader(
+                encryption
+                        .map(it -> bucket.withHeader("x-amz-server-side-encryption", it))
+                        .orElse(bucket),
+                "kms-key-id",
+                "x-amz-server-side-encryption-aws-kms-key-id");
+        return values.value(
+                        key("storage-class"),
+                        text -> encrypted.withHeader("x-amz-storage-class", text.toUpperCase(Locale.ROOT)))
+                .orElse(encrypted);
     }
 
     private Optional<Long> partSize(String setting) {
@@ -161,7 +192,7 @@ final class SettingsOfRemote {
 
     private Endpoint withTransport(Endpoint endpoint) {
         values.allowSection(key("headers"));
-        for (String header : values.keysBelow(key("headers."))) {
+        for (String header : headerNames()) {
             endpoint = withHeader(endpoint, "headers." + header, header);
         }
         Optional<Path> certificate = pem("client-certificate", "CERTIFICATE");
@@ -176,6 +207,19 @@ final class SettingsOfRemote {
                 certificate.map(it -> new Endpoint.Identity(it, privateKey.orElseThrow())));
         return endpoint.withTls(tls)
                 .withStallTimeout(values.duration(key("stall-timeout")).orElse(Endpoint.DEFAULT_STALL_TIMEOUT));
+    }
+
+    /** Those of the file, and those that only the environment has, where '_' stands for '-'. */
+    private List<String> headerNames() {
+        var names = new ArrayList<>(values.keysBelow(key("headers.")));
+        List<String> inFile = names.stream().map(SettingsValues::variableOf).toList();
+        String prefix = SettingsValues.variableOf(key("headers."));
+        env.keySet().stream()
+                .filter(variable -> variable.startsWith(prefix))
+                .map(variable -> variable.substring(prefix.length()))
+                .filter(header -> !inFile.contains(header))
+                .forEach(header -> names.add(header.toLowerCase(Locale.ROOT).replace('_', '-')));
+        return names;
     }
 
     private Endpoint withHeader(Endpoint endpoint, String setting, String header) {

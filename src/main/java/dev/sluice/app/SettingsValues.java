@@ -53,6 +53,11 @@ final class SettingsValues {
                 .build();
     }
 
+    /** The environment variable that overrides a key. */
+    static String variableOf(String key) {
+        return key.toUpperCase(Locale.ROOT).replaceAll("[^A-Z0-9]", "_");
+    }
+
     /** What follows the prefix in each key of the file and the flags that has it. */
     List<String> keysBelow(String prefix) {
         return Stream.concat(entries.keySet().stream(), flags.keySet().stream())
@@ -153,7 +158,7 @@ final class SettingsValues {
         SettingsYaml.Entry entry = entries.get(key);
         String origin = switch (rankOf(key)) {
             case FLAG -> "";
-            case ENVIRONMENT -> key.toUpperCase(Locale.ROOT).replaceAll("[^A-Z0-9]", "_") + ": ";
+            case ENVIRONMENT -> variableOf(key) + ": ";
             default ->
                 file.map(it -> it + (entry == null ? "" : ", line " + entry.line()) + ": ")
                         .orElse("");

@@ -8,6 +8,7 @@ import dev.sluice.remote.S3Settings;
 import dev.sluice.remote.Secret;
 import dev.sluice.remote.WebDavSettings;
 import dev.sluice.remote.s3.DefaultChain;
+import java.net.URL;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -62,7 +63,7 @@ public record UrlRemote(RemoteSettings settings, String path) {
     private static UrlRemote s3(String rest, List<String> headers, RemoteLimits limits, Map<String, String> env) {
         String[] parts = rest.split("/", 2);
         Optional<S3Settings.Keys> keys = keys(env);
-        String region = first(env, "AWS_REGION", "AWS_DEFAULT_REGION")
+        String region = awsRegion(env)
                 .or(() -> keys.isEmpty() ? DefaultChain.regionOfProfile() : Optional.empty())
                 .orElse(S3Settings.DEFAULT_REGION);
         Endpoint endpoint = S3Settings.bucketEndpoint(
@@ -72,6 +73,10 @@ public record UrlRemote(RemoteSettings settings, String path) {
         return new UrlRemote(
                 new S3Settings(NAME, with(headers, endpoint), region, keys, S3Settings.Parts.DEFAULT, limits),
                 parts.length == 2 ? parts[1].replaceAll("^/+|/+$", "") : "");
+    }
+
+    static Optional<String> awsRegion(Map<String, String> env) {
+        return first(env, "AWS_REGION", "AWS_DEFAULT_REGION");
     }
 
     private static Optional<S3Settings.Keys> keys(Map<String, String> env) {

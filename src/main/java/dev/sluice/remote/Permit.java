@@ -56,6 +56,13 @@ public final class Permit implements AutoCloseable {
         return result;
     }
 
+    /** Says that the request has its answer, which shows neither that the remote is in trouble nor that it is not. */
+    public void reportInconclusive() {
+        ended = true;
+        throttle.abandon(ticket);
+        throttle.tell(begun, bytes, RequestReport.Outcome.OK);
+    }
+
     /** Keeps the slot past {@link #close}, until something that cannot be cancelled has stopped. */
     public void keepUntil(CompletableFuture<?> stopped) {
         lingering = stopped;

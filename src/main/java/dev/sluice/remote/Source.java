@@ -14,6 +14,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.security.MessageDigest;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -33,12 +34,16 @@ public final class Source {
         this.seen = seen;
     }
 
-    /** The file as it is now. Links and special files are refused, unopened. */
+    /**
+     * The file as it is now. Links and special files are refused, unopened. If it has only just been written, this parks
+     * for some milliseconds: until the file system's clock ticks, a further write would leave the same times.
+     */
     public static Source of(Path file) throws IOException {
         Stamp seen = Stamp.of(file);
         if (!seen.regular) {
             throw new FileSystemException(file.toString(), null, "not a regular file");
         }
+        seen.awaitNextTick();
         return new Source(file, seen);
     }
 
@@ -203,6 +208,20 @@ public final class Source {
 
     /** The change time and the inode catch a rewrite that keeps the size and puts the modification time back. */
     private record Stamp(boolean regular, long size, long modified, long changed, long inode) {
+        /** The coarsest tick of the clock that Linux stamps files with. */
+        private static final long TICK = TimeUnit.MILLISECONDS.toNanos(10);
+
+        void awaitNextTick() {
+            long age = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis() + 1) - changed;
+            if (age >= 0 && age <= TICK) {
+                try {
+                    Thread.sleep(Duration.ofNanos(TICK - age).plusMillis(1));
+                } catch (InterruptedException _) {
+                    Thread.currentThread().interrupt();
+                }
+            }
+        }
+
         static Stamp of(Path file) throws IOException {
             if (!file.getFileSystem().supportedFileAttributeViews().contains("unix")) {
                 var basic = Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);

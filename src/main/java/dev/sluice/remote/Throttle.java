@@ -24,6 +24,9 @@ public final class Throttle {
     /** Why a request is cut when this node's share has run out. */
     public static final Failure.Down LEASE_LOST = new Failure.Down("this node's lease on the remote has run out");
 
+    /** In seconds. */
+    private static final double PACED_AHEAD = 0.05;
+
     private static final int BUFFER_BUDGET = 16 << 20;
     private static final int SMALLEST_CHUNK = 4 << 10;
     private static final int LARGEST_CHUNK = 256 << 10;
@@ -51,9 +54,11 @@ public final class Throttle {
     public Throttle(RemoteLimits limits) {
         this.limits = limits;
         maxParallel = limits.maxParallel();
-        slots = limits.maxParallel();
-        gate = new Gate(slots);
-        policy = new ThrottlePolicy(slots);
+        gate = new Gate(0);
+        policy = new ThrottlePolicy(limits.maxParallel());
+        synchronized (lock) {
+            enforce();
+        }
     }
 
     /** Where every request to the remote gets its slot. Callers make lanes at it, and leave its limit alone. */
@@ -229,6 +234,11 @@ public final class Throttle {
     private void enforce() {
         long now = now();
         int allowed = policy.slots(now);
+        if (limits.maxRequestsPerSecond() > 0) {
+            // Whoever has a slot is past pausing and past taking turns, so only the next few may wait for the rate in
+            // one.
+            allowed = (int) Math.min(allowed, policy.open() + Math.ceil(limits.maxRequestsPerSecond() * PACED_AHEAD));
+        }
         long next = policy.nextChange(now);
         Share mine = share;
         if (mine != null) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ThrottlePolicy {
     static final long NEVER = Long.MAX_VALUE;
-    static final long FIRST_WAIT = Duration.ofMillis(200).toNanos();
+    static final long FIRST_WAIT = Duration.ofMillis(100).toNanos();
     static final long LONGEST_WAIT = Duration.ofSeconds(10).toNanos();
 
     /** A probe that lasts longer than connecting can is getting through, and may be a very long upload. */
@@ -62,6 +62,11 @@ final class ThrottlePolicy {
             return 0;
         }
         return outage == null ? capacity.limit() : Math.min(open + 1, capacity.limit());
+    }
+
+    /** How many requests have begun and not ended. */
+    int open() {
+        return open;
     }
 
     /** Whether a request that has its slot may begin. It may have got the slot just before a hold. */

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -133,6 +134,31 @@ class SettingsFileTest {
         assertThat(settings.remotes().getFirst().address()).isEqualTo("https://cold.s3.eu-west-1.amazonaws.com/");
     }
 
+    @Test
+    void theEnvironmentAddsHeadersAndGivesTheRegionOnAws() throws IOException {
+        String file = """
+                sluice:
+                  remotes:
+                    a: {type: http, url: "http://h", headers: {X-Team: red}}
+                    aws: {type: s3, bucket: b, storage-class: glacier_ir, kms-key-id: k}
+                    other: {type: s3, bucket: b, endpoint: "http://h"}
+                """;
+        var env = Map.of(
+                "SLUICE_REMOTES_A_HEADERS_X_API_KEY", "sesame",
+                "SLUICE_REMOTES_A_HEADERS_X_TEAM", "blue",
+                "AWS_REGION", "eu-north-1");
+
+        List<RemoteSettings> remotes = load(file, env).remotes();
+
+        assertThat(((HttpSettings) remotes.get(0)).endpoint().headers())
+                .containsOnly(Map.entry("x-api-key", new Secret("sesame")), Map.entry("X-Team", new Secret("blue")));
+        assertThat(((S3Settings) remotes.get(1)).region()).isEqualTo("eu-north-1");
+        assertThat(((S3Settings) remotes.get(1)).endpoint().headers())
+                .containsEntry("x-amz-storage-class", new Secret("GLACIER_IR"))
+                .containsEntry("x-amz-server-side-encryption", new Secret("aws:kms"));
+        assertThat(((S3Settings) remotes.get(2)).region()).isEqualTo(S3Settings.DEFAULT_REGION);
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             pa$$word$          | pa$$word$
@@ -180,6 +206,9 @@ class SettingsFileTest {
             remotes: {a: {type: s3, bucket: "s3://b"}}              | the bucket must be a name alone
             remotes: {a: {type: s3, bucket: b, secret-key: hunter2}}| sluice.remotes.a.access-key: missing
             remotes: {a: {type: s3, bucket: b, part-size: 1M}}      | from 5M to 5G
+            remotes: {a: {type: s3, bucket: b, encryption: true}}   | must be AES256, aws:kms
+            remotes: {a: {type: s3, bucket: b, encryption: aes256, kms-key-id: k}}      | goes with the encryption aws:kms
+            remotes: {a: {type: http, url: "http://h", form-field: f, headers: {content-type: x}}} | leave that header out
             remotes: {a: {type: http, url: "h/?hunter2"}}           | must start with http://
             remotes: {a: {type: http, url: "http://a:hunter2%@h"}}  | not a valid URL
             remotes: {a: {type: http, url: "http://h", headers: {X: "hunter2\\nY: 1"}}} | one line of ASCII

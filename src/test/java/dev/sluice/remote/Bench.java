@@ -9,12 +9,15 @@ import io.vertx.core.VertxOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** One remote under test, with a lane, and what the engine would give it. */
@@ -105,6 +108,23 @@ public final class Bench implements AutoCloseable {
 
     public Upload upload(String path, Path file) throws IOException {
         return new Upload(path, Source.of(file), "image/png", "key-1", checkpoint, progress::addAndGet);
+    }
+
+    /** An upload whose source is changed once, when its first bytes have gone. */
+    public Upload uploadThatChanges(String path, Path file, Callable<Path> change) throws IOException {
+        var once = new FutureTask<>(change);
+        return new Upload(path, Source.of(file), "image/png", "key-1", checkpoint, bytes -> {
+            if (bytes > 0) {
+                once.run();
+            }
+        });
+    }
+
+    /** Gives a file other content, and keeps its size and modification time. */
+    public static Path rewriteInSecret(Path file) throws IOException {
+        FileTime time = Files.getLastModifiedTime(file);
+        Files.write(file, new byte[(int) Files.size(file)], StandardOpenOption.WRITE);
+        return Files.setLastModifiedTime(file, time);
     }
 
     public Result<String> put(String path, Path file) throws IOException, InterruptedException {

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.DigestOutputStream;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +28,9 @@ public final class Minio implements AutoCloseable {
 
     /** A bucket that is there from the start. */
     public static final String BUCKET = "bucket";
+
+    /** A key that objects can be encrypted with. */
+    public static final String KMS_KEY = "test-key";
 
     private final Path folder;
     private final int port = ServerProcess.freePort();
@@ -48,6 +52,8 @@ public final class Minio implements AutoCloseable {
                         ACCESS_KEY,
                         "MINIO_ROOT_PASSWORD",
                         SECRET_KEY,
+                        "MINIO_KMS_SECRET_KEY",
+                        KMS_KEY + ":" + Base64.getEncoder().encodeToString(new byte[32]),
                         "MINIO_UPDATE",
                         "off",
                         "MINIO_BROWSER",
@@ -103,10 +109,22 @@ public final class Minio implements AutoCloseable {
 
     /** Downloads the objects below a prefix of {@link #BUCKET}, and gives each one's SHA-256 by the rest of its key. */
     public Map<String, String> digests(String prefix) {
+        return digestsIn(download(prefix));
+    }
+
+    /** Downloads the objects below a prefix of {@link #BUCKET} to a new folder. */
+    public Path download(String prefix) {
         try {
             Path copy = Files.createTempDirectory(folder, "copy");
-            rclone("copy", "--local-no-preallocate", "--transfers=16", ":s3:" + BUCKET + "/" + prefix, copy.toString());
-            return digestsIn(copy);
+            // rclone would take the ETag of an encrypted object for its MD5.
+            rclone(
+                    "copy",
+                    "--ignore-checksum",
+                    "--local-no-preallocate",
+                    "--transfers=16",
+                    ":s3:" + BUCKET + "/" + prefix,
+                    copy.toString());
+            return copy;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -117,6 +135,13 @@ public final class Minio implements AutoCloseable {
         return new JsonObject(rclone("lsjson", "--stat", "--metadata", ":s3:" + BUCKET + "/" + key))
                 .getJsonObject("Metadata")
                 .getMap();
+    }
+
+    /** The heads of the requests and answers with which rclone looks at an object. */
+    public String responseHeaders(String key) throws IOException {
+        Path log = Files.createTempFile(folder, "headers", ".log");
+        rclone("lsjson", "--stat", "--dump=headers", "--log-file=" + log, ":s3:" + BUCKET + "/" + key);
+        return Files.readString(log);
     }
 
     /** How many multipart uploads in {@link #BUCKET} are neither complete nor aborted. */
@@ -158,7 +183,7 @@ public final class Minio implements AutoCloseable {
     }
 
     private String rclone(String... arguments) {
-        var command = new ArrayList<>(List.of("rclone", "--quiet", "--no-unicode-normalization"));
+        var command = new ArrayList<>(List.of("rclone", "--no-unicode-normalization"));
         command.addAll(List.of(arguments));
         return ServerProcess.run(
                 command,

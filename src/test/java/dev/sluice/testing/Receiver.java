@@ -2,8 +2,6 @@ package dev.sluice.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.remote.Digests;
-import io.netty.channel.ChannelOption;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
@@ -11,17 +9,12 @@ import io.vertx.core.VertxOptions;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.HttpServerOptions;
-import io.vertx.core.http.HttpServerRequest;
-import io.vertx.core.net.impl.ConnectionBase;
-import java.net.URLDecoder;
-import java.security.MessageDigest;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
@@ -31,7 +24,6 @@ import java.util.function.Function;
  * thread; every wait fails after a minute.
  */
 public final class Receiver implements AutoCloseable {
-    private static final int LARGEST_KEPT_BODY = 256 << 10;
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     private final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
@@ -97,6 +89,7 @@ public final class Receiver implements AutoCloseable {
             CUT_ANSWER,
             RESET_BEFORE_BODY,
             RESET_AFTER_BODY,
+            READ_SLOWLY,
             STOP_READING,
             NEVER_ANSWER
         }
@@ -127,6 +120,11 @@ public final class Receiver implements AutoCloseable {
 
         public static Answer resetAfterBody() {
             return of(Kind.RESET_AFTER_BODY, 0);
+        }
+
+        /** Takes the body at no more than 10 MB a second, and then answers 201. */
+        public static Answer readSlowly() {
+            return of(Kind.READ_SLOWLY, 201);
         }
 
         /** Reads no more. The receiver then may not notice that the client has left. */
@@ -164,7 +162,7 @@ public final class Receiver implements AutoCloseable {
         port = join(vertx.createHttpServer(options)
                         .connectionHandler(this::connected)
                         .exceptionHandler(_ -> {})
-                        .requestHandler(request -> new Visit(request).begin())
+                        .requestHandler(request -> new Visit(this, request).begin())
                         .listen())
                 .actualPort();
     }
@@ -325,128 +323,41 @@ public final class Receiver implements AutoCloseable {
         return future.toCompletionStage().toCompletableFuture().join();
     }
 
-    /** One request, on the event loop. It stops counting as open just before the client can know that it is over. */
-    private final class Visit {
-        private final HttpServerRequest http;
-        private final MessageDigest digest = Digests.sha256();
-        private final Buffer body = Buffer.buffer();
-        private final Runnable respond = this::respond;
-        private Request request;
-        private Answer answer;
-        private long size;
-        private boolean over;
+    /** Counts a request as open. */
+    synchronized Request enter(String method, String path, String target, Map<String, String> headers) {
+        int attempt = tries.merge(method + " " + path, 1, Integer::sum);
+        var request = new Request(method, path, target, headers, requests.size() + 1, attempt);
+        requests.add(request);
+        peakOpen = Math.max(peakOpen, ++open);
+        notifyAll();
+        return request;
+    }
 
-        Visit(HttpServerRequest http) {
-            this.http = http;
-        }
+    synchronized Answer answerTo(Request request) {
+        return script.apply(request);
+    }
 
-        void begin() {
-            var headers = new TreeMap<String, String>(String.CASE_INSENSITIVE_ORDER);
-            http.headers().forEach(header -> headers.put(header.getKey(), header.getValue()));
-            String method = http.method().name();
-            String path = URLDecoder.decode(http.path().substring(1).replace("+", "%2B"), UTF_8);
-            change(() -> {
-                int attempt = tries.merge(method + " " + path, 1, Integer::sum);
-                request = new Request(method, path, http.uri(), headers, requests.size() + 1, attempt);
-                requests.add(request);
-                peakOpen = Math.max(peakOpen, ++open);
-                answer = script.apply(request);
-            });
-            http.exceptionHandler(_ -> leave());
-            http.response().closeHandler(_ -> leave());
-            switch (answer.kind()) {
-                case RESET_BEFORE_BODY -> reset();
-                case STOP_READING -> http.pause();
-                case EARLY -> send(answer.status(), Buffer.buffer(answer.body()));
-                case NEVER_ANSWER -> http.handler(_ -> {});
-                default -> http.handler(this::take).endHandler(_ -> delay());
-            }
+    /** Runs {@code respond} when the latency, the answer's delay and any hold are over. */
+    synchronized void whenDue(Answer answer, Runnable respond) {
+        long millis = latency.plus(answer.delay()).toMillis();
+        if (holding) {
+            change(() -> held.add(respond));
+        } else if (millis > 0) {
+            vertx.setTimer(millis, _ -> respond.run());
+        } else {
+            respond.run();
         }
+    }
 
-        private void take(Buffer chunk) {
-            digest.update(chunk.getBytes());
-            size += chunk.length();
-            if (size <= LARGEST_KEPT_BODY) {
-                body.appendBuffer(chunk);
-            }
-        }
+    synchronized void store(Request request, String sha256, long size, Buffer body) {
+        Stored before = stored.get(request.path());
+        var now = new Stored(request, sha256, size, body, before == null ? 1 : before.count() + 1);
+        stored.put(request.path(), now);
+        change(() -> arrivals.add(now));
+    }
 
-        private void delay() {
-            synchronized (Receiver.this) {
-                long millis = latency.plus(answer.delay()).toMillis();
-                if (holding) {
-                    change(() -> held.add(respond));
-                } else if (millis > 0) {
-                    vertx.setTimer(millis, _ -> respond());
-                } else {
-                    respond();
-                }
-            }
-        }
-
-        private void respond() {
-            if (over) {
-                return;
-            }
-            boolean writes = request.method().equals("PUT") || request.method().equals("POST");
-            boolean reads = request.method().equals("GET") || request.method().equals("HEAD");
-            if (writes && answer.status() < 300) {
-                store();
-            }
-            Stored known = stored(request.path());
-            if (answer.kind() == Answer.Kind.RESET_AFTER_BODY) {
-                reset();
-            } else if (answer.kind() != Answer.Kind.USUAL) {
-                send(answer.status(), Buffer.buffer(answer.body()));
-            } else if (reads) {
-                send(known == null ? 404 : 200, known == null ? Buffer.buffer() : known.body());
-            } else {
-                send(201, Buffer.buffer());
-            }
-        }
-
-        private void store() {
-            change(() -> {
-                Stored before = stored.get(request.path());
-                Buffer kept = size <= LARGEST_KEPT_BODY ? body : Buffer.buffer();
-                var now = new Stored(request, Digests.hex(digest), size, kept, before == null ? 1 : before.count() + 1);
-                stored.put(request.path(), now);
-                arrivals.add(now);
-            });
-        }
-
-        private void send(int status, Buffer content) {
-            leave();
-            var response = http.response().setStatusCode(status);
-            answer.headers().forEach(response::putHeader);
-            if (answer.kind() == Answer.Kind.CUT_ANSWER) {
-                response.putHeader("Content-Length", Integer.toString(content.length() + 100));
-                var _ = response.write(content)
-                        .onComplete(_ -> http.connection().close());
-            } else if (answer.kind() == Answer.Kind.EARLY) {
-                var _ = response.putHeader("Connection", "close")
-                        .end(content)
-                        .onComplete(_ -> http.connection().close());
-            } else {
-                var _ = response.end(content);
-            }
-        }
-
-        private void reset() {
-            leave();
-            var connection = (ConnectionBase) http.connection();
-            connection.channel().config().setOption(ChannelOption.SO_LINGER, 0);
-            var _ = connection.channelHandlerContext().close();
-        }
-
-        private void leave() {
-            if (!over) {
-                over = true;
-                change(() -> {
-                    open--;
-                    held.remove(respond);
-                });
-            }
-        }
+    synchronized void leave(Runnable respond) {
+        held.remove(respond);
+        change(() -> open--);
     }
 }

@@ -15,7 +15,9 @@ import dev.sluice.remote.wire.Request;
 import dev.sluice.remote.wire.Wire;
 import io.vertx.core.Vertx;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -38,6 +40,7 @@ final class Bucket implements AutoCloseable {
     private final @Nullable DefaultChain chain;
     private final Map<String, String> ofObjects = new HashMap<>();
     private final Map<String, String> ofAllRequests = new HashMap<>();
+    private volatile S3Settings.@Nullable Keys hidden;
 
     Bucket(Vertx vertx, S3Settings settings, Throttle throttle) {
         this.settings = settings;
@@ -94,10 +97,16 @@ final class Bucket implements AutoCloseable {
         }
     }
 
-    private void sign(Map<String, String> headers, Request request) throws FailureException {
+    private void sign(Map<String, String> headers, Request request) throws FailureException, InterruptedException {
         headers.putAll(ofAllRequests);
         headers.putIfAbsent(Signer.BODY_DIGEST, NO_BODY);
         S3Settings.Keys keys = chain != null ? chain.keys() : settings.keys().orElseThrow();
+        if (!keys.equals(hidden)) {
+            var secrets = new ArrayList<>(List.of(keys.accessKey(), keys.secretKey()));
+            keys.sessionToken().ifPresent(secrets::add);
+            wire.failures().hide(secrets);
+            hidden = keys;
+        }
         signer.sign(request.method(), request.target(), headers, keys, Instant.now());
     }
 
@@ -105,7 +114,9 @@ final class Bucket implements AutoCloseable {
         Failures failures = wire.failures();
         String code = failures.quote(error.code());
         String region = error.field("Region").isEmpty() ? reply.header("x-amz-bucket-region") : error.field("Region");
-        boolean misdirected = reply.status() == 301 || code.equals("AuthorizationHeaderMalformed");
+        boolean misdirected = reply.status() == 301
+                || code.equals("AuthorizationHeaderMalformed")
+                || code.equals("IllegalLocationConstraintException");
         if (misdirected && !region.isEmpty() && !region.equals(settings.region())) {
             return new Failure.Refused("wrong region: the bucket is in " + failures.quote(region) + ", not in "
                     + settings.region() + "; set the remote's region, or AWS_REGION for a URL");

@@ -27,7 +27,7 @@ public final class DefaultChain implements AutoCloseable {
         }
     }
 
-    synchronized Keys keys() throws FailureException {
+    synchronized Keys keys() throws FailureException, InterruptedException {
         AwsCredentials found;
         try {
             if (provider == null) {
@@ -36,9 +36,12 @@ public final class DefaultChain implements AutoCloseable {
             found = provider.resolveCredentials();
         } catch (RuntimeException e) {
             close();
+            if (Thread.interrupted()) {
+                throw new InterruptedException();
+            }
             // The SDK's message runs to a page, and may quote the output of a credential process.
             throw new FailureException(new Failure.Refused("found no AWS credentials: give access-key and secret-key,"
-                    + " set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or use a profile or a role"));
+                    + " set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or use a role or a profile (not one of SSO)"));
         }
         return new Keys(
                 new Secret(found.accessKeyId()),

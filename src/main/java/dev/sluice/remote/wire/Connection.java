@@ -112,8 +112,8 @@ final class Connection {
             if (quiet >= IDLE_TIMEOUT && pool.withdraw(this)) {
                 close(() -> {});
             }
-        } else if (quiet >= stallTimeout.toNanos() && exchange.waitsForServer()) {
-            exchange.stalled(stallTimeout);
+        } else {
+            exchange.watch(Duration.ofNanos(quiet), stallTimeout);
         }
     }
 

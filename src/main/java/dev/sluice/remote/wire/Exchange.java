@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * of which hops to the connection's event loop, where all the state lives.
  */
 final class Exchange {
+    private static final int MOST_EXTRA_TIMEOUTS = 4;
+
     /** How an exchange ended. */
     sealed interface Ending {}
 
@@ -53,6 +55,8 @@ final class Exchange {
     private @Nullable HttpClientRequest out;
     private @Nullable HttpClientResponse in;
     private @Nullable CompletableFuture<Boolean> writing;
+    private long openedAt;
+    private long timeToSend;
     private boolean waitsForFiber;
     private boolean sent;
     private boolean answered;
@@ -122,12 +126,15 @@ final class Exchange {
         return stopped;
     }
 
-    boolean waitsForServer() {
-        return !waitsForFiber;
-    }
-
-    void stalled(Duration after) {
-        finish(new Stalled(after), false);
+    /**
+     * Cuts the request if the server has kept it waiting for too long. The kernel may hold megabytes of a body that
+     * counts as sent, and their going cannot be seen, so a server that read slowly has longer for its answer.
+     */
+    void watch(Duration quiet, Duration stallTimeout) {
+        Duration patience = stallTimeout.plusNanos(Math.min(timeToSend, stallTimeout.toNanos() * MOST_EXTRA_TIMEOUTS));
+        if (!waitsForFiber && quiet.compareTo(patience) >= 0) {
+            finish(new Stalled(stallTimeout), false);
+        }
     }
 
     private void connected(Connection fresh) {
@@ -151,6 +158,7 @@ final class Exchange {
 
     private void opened(HttpClientRequest opened) {
         out = opened;
+        openedAt = System.nanoTime();
         opened.exceptionHandler(this::broke);
         var _ = opened.response().onComplete(this::heard, this::broke);
         try {
@@ -187,6 +195,7 @@ final class Exchange {
     private void wrote(AsyncResult<Void> result, boolean last) {
         progressed();
         sent = last && result.succeeded();
+        timeToSend = sent ? System.nanoTime() - openedAt : 0;
         waitsForFiber = !last && result.succeeded();
         if (writing != null) {
             writing.complete(result.succeeded());

@@ -3,13 +3,13 @@ package dev.sluice.remote.wire;
 import dev.sluice.remote.Endpoint;
 import dev.sluice.remote.Failure;
 import dev.sluice.remote.Result;
+import dev.sluice.remote.Secret;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.ssl.NotSslRecordException;
 import java.net.UnknownHostException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -17,29 +17,12 @@ import javax.net.ssl.SSLException;
 
 /** Sorts what goes wrong with one endpoint by what to do about it, and words it without the endpoint's secrets. */
 public final class Failures {
-    private static final int LONGEST_QUOTE = 200;
-
-    /** Hiding shorter values, such as "true", would garble every message and protect nothing. */
-    private static final int SHORTEST_SECRET = 6;
-
     private final String server;
-    private final List<String> secrets;
+    private final Quoting quoting;
 
     Failures(Endpoint endpoint) {
         server = endpoint.authority();
-        var values = new ArrayList<String>();
-        endpoint.headers().values().forEach(value -> values.add(value.reveal()));
-        Stream.of(
-                        endpoint.url().getRawQuery(),
-                        endpoint.url().getQuery(),
-                        endpoint.url().getUserInfo())
-                .filter(Objects::nonNull)
-                .forEach(values::add);
-        secrets = values.stream()
-                .flatMap(value -> Stream.concat(Stream.of(value), Stream.of(value.split("[ &=:;,]"))))
-                .filter(value -> value.length() >= SHORTEST_SECRET)
-                .sorted(Comparator.comparingInt(String::length).reversed())
-                .toList();
+        quoting = new Quoting(endpoint);
     }
 
     /** Success with the status for 2xx, and otherwise the failure. */
@@ -93,13 +76,12 @@ public final class Failures {
 
     /** Makes a server's words fit for a reason: one short line, with no control character and none of our secrets. */
     public String quote(String text) {
-        for (String secret : secrets) {
-            text = text.replace(secret, "***");
-        }
-        String line = text.replaceAll("[\\p{Cc}\\p{Cf}\\p{Z}]+", " ").strip();
-        return line.codePointCount(0, line.length()) <= LONGEST_QUOTE
-                ? line
-                : line.substring(0, line.offsetByCodePoints(0, LONGEST_QUOTE)) + "...";
+        return quoting.quote(text);
+    }
+
+    /** Keeps these out of reasons too, in place of any that were given before. */
+    public void hide(List<Secret> credentials) {
+        quoting.hide(credentials);
     }
 
     Failure unreachable(Throwable thrown) {

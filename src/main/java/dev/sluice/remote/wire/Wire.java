@@ -39,7 +39,7 @@ public final class Wire implements AutoCloseable {
          * Adds to the headers, whose names are compared without regard to case. Called on the fiber, after it has its
          * slot, so a signature is never stale.
          */
-        void addTo(Map<String, String> headers, Request request) throws FailureException;
+        void addTo(Map<String, String> headers, Request request) throws FailureException, InterruptedException;
     }
 
     /** A wire whose requests carry the endpoint's headers. */
@@ -123,7 +123,7 @@ public final class Wire implements AutoCloseable {
         connections.close();
     }
 
-    private Map<String, String> headersOf(Request request) throws FailureException {
+    private Map<String, String> headersOf(Request request) throws FailureException, InterruptedException {
         var headers = new TreeMap<String, String>(String.CASE_INSENSITIVE_ORDER);
         headers.put("Host", authority);
         headers.putAll(request.headers());
@@ -165,6 +165,11 @@ public final class Wire implements AutoCloseable {
                 Result<T> result = judge.apply(reply);
                 if (result instanceof Result.Failed<T>(Failure.Trouble _)) {
                     yield permit.report(result, RetryAfter.of(reply, Instant.now()));
+                }
+                // S3 denies a HEAD alike for a missing key and for wrong credentials, so that must end no outage.
+                if (result instanceof Result.Ok<T> && (reply.status() == 400 || reply.status() == 403)) {
+                    permit.reportInconclusive();
+                    yield result;
                 }
                 if (reply.ok()) {
                     request.body().delivered();

@@ -10,13 +10,13 @@ import dev.sluice.remote.Bench;
 import dev.sluice.remote.Endpoint;
 import dev.sluice.remote.Failure;
 import dev.sluice.remote.HttpSettings;
+import dev.sluice.remote.OnReceiver;
 import dev.sluice.remote.Remote;
 import dev.sluice.remote.RemoteLimits;
 import dev.sluice.remote.Result;
 import dev.sluice.remote.Secret;
 import dev.sluice.remote.Source;
 import dev.sluice.remote.Upload;
-import dev.sluice.testing.OnFiber;
 import dev.sluice.testing.Receiver;
 import dev.sluice.testing.Receiver.Answer;
 import java.nio.file.Files;
@@ -24,30 +24,12 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.awaitility.Awaitility;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@ExtendWith(OnFiber.class)
-class HttpRemoteTest {
+class HttpRemoteTest extends OnReceiver {
     private static final Secret WEBHOOK_SECRET = new Secret("whsec_c2x1aWNlLXRlc3Qta2V5LTAxMjM0NTY3");
-
-    private final Receiver receiver = Receiver.start();
-    private Bench bench;
-
-    @TempDir
-    Path folder;
-
-    @AfterEach
-    void stop() {
-        if (bench != null) {
-            bench.close();
-        }
-        receiver.close();
-    }
 
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 65_536, 65_537, 262_144, 3_000_001})
@@ -175,11 +157,13 @@ class HttpRemoteTest {
                 .containsEntry("webhook-signature", new WebhookKey(WEBHOOK_SECRET).sign("evt_1", timestamp, json));
     }
 
-    /** The expected value is from {@code openssl dgst -sha256 -hmac}. */
+    /** The example that the Standard Webhooks reference libraries are checked with. */
     @Test
-    void theSignatureIsAnHmacWithTheDecodedKey() {
-        assertThat(new WebhookKey(WEBHOOK_SECRET).sign("evt_1", 1_700_000_000, "{}".getBytes(UTF_8)))
-                .isEqualTo("v1,HUmBYqCWVQgvksSTTfmzXAV/21ojtzy5/ypJQOgLpmE=");
+    void theSignatureIsThatOfStandardWebhooks() {
+        var key = new WebhookKey(new Secret("whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw"));
+
+        assertThat(key.sign("msg_p5jXN8AQM9LWM0D4loKWxJek", 1_614_265_330, "{\"test\": 2432232314}".getBytes(UTF_8)))
+                .isEqualTo("v1,g0hM9SsE+OTPJTGt/tmIKtSyZlE3uFJELVlNIOLJ1OE=");
     }
 
     @Test

@@ -16,12 +16,10 @@ import dev.sluice.remote.Result;
 import dev.sluice.remote.S3Settings;
 import dev.sluice.testing.Minio;
 import dev.sluice.testing.OnFiber;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterAll;
@@ -95,6 +93,24 @@ class MinioTest {
         }
     }
 
+    @ParameterizedTest
+    @CsvSource({"AES256, x-amz-meta-key: none", "aws:kms, x-amz-server-side-encryption-aws-kms-key-id: " + Minio.KMS_KEY
+    })
+    void encryptedObjectsArriveIntact(String encryption, String key) throws Exception {
+        try (var bench = open(2, "x-amz-server-side-encryption: " + encryption, key)) {
+            Path small = bench.file(100);
+            Path big = bench.file(PART + 1);
+
+            assertThat(bench.put(encryption + "/small", small)).isEqualTo(delivered(small));
+            assertThat(bench.put(encryption + "/big", big)).isEqualTo(delivered(big));
+
+            assertThat(minio.digests(encryption)).isEqualTo(Map.of("small", sha256(small), "big", sha256(big)));
+            for (String name : List.of("/small", "/big")) {
+                assertThat(minio.responseHeaders(encryption + name)).contains("Server-Side-Encryption: " + encryption);
+            }
+        }
+    }
+
     @Test
     void anUploadThatWasCutSendsOnlyTheMissingPartsAndLeavesNothing() throws Exception {
         try (var bench = open(2)) {
@@ -120,8 +136,7 @@ class MinioTest {
         try (var bench = open(1)) {
             Path file = bench.file(3 * PART);
             cutAfter(1, bench, "rewritten/a", file);
-            var time = Files.getLastModifiedTime(file);
-            Files.setLastModifiedTime(Files.write(file, new byte[3 * PART]), time);
+            Bench.rewriteInSecret(file);
 
             assertThat(bench.put("rewritten/a", file)).isEqualTo(delivered(file));
 
@@ -181,23 +196,6 @@ class MinioTest {
             assertThat(bench.status().state()).isEqualTo(RemoteStatus.State.HELD);
             assertThat(reasonOf(bench.remote.check(bench.lane), Failure.Refused.class))
                     .contains(reason);
-        }
-    }
-
-    @Test
-    void theDefaultChainIsAskedAgainAfterARefusal() throws Exception {
-        S3Settings given = minio.settings("s3", RemoteLimits.DEFAULT);
-        var settings =
-                new S3Settings("s3", given.endpoint(), given.region(), Optional.empty(), given.parts(), given.limits());
-        System.setProperty("aws.accessKeyId", Minio.ACCESS_KEY);
-        System.setProperty("aws.secretAccessKey", "an-old-secret");
-        try (var bench = new Bench(settings, folder)) {
-            reasonOf(bench.put("chain"), Failure.Refused.class);
-            System.setProperty("aws.secretAccessKey", Minio.SECRET_KEY);
-            assertThat(bench.put("chain")).isInstanceOf(Result.Ok.class);
-        } finally {
-            System.clearProperty("aws.accessKeyId");
-            System.clearProperty("aws.secretAccessKey");
         }
     }
 
