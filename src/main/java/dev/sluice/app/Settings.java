@@ -11,6 +11,8 @@ import java.util.Optional;
  * Everything that the operator configured, checked, with defaults filled in and paths made absolute.
  *
  * @param database empty for SQLite in the data folder
+ * @param pagesTimeout the deadline of a whole page
+ * @param pagesReload whether the pages folder is read again for each request
  * @param keepFinished how long a finished job is remembered
  */
 public record Settings(
@@ -20,10 +22,41 @@ public record Settings(
         Path dataDir,
         Optional<Database> database,
         Path pagesDir,
+        Duration pagesTimeout,
+        boolean pagesReload,
         boolean labEnabled,
         Limits limits,
         Duration keepFinished,
         List<RemoteSettings> remotes) {
+
+    static final Duration DEFAULT_PAGES_TIMEOUT = Duration.ofSeconds(10);
+
+    /** Settings that leave pages at their defaults. */
+    public Settings(
+            String host,
+            int port,
+            Optional<Secret> token,
+            Path dataDir,
+            Optional<Database> database,
+            Path pagesDir,
+            boolean labEnabled,
+            Limits limits,
+            Duration keepFinished,
+            List<RemoteSettings> remotes) {
+        this(
+                host,
+                port,
+                token,
+                dataDir,
+                database,
+                pagesDir,
+                DEFAULT_PAGES_TIMEOUT,
+                false,
+                labEnabled,
+                limits,
+                keepFinished,
+                remotes);
+    }
 
     /** A PostgreSQL database that several nodes may share. */
     public record Database(Secret url, Optional<String> username, Optional<Secret> password) {}

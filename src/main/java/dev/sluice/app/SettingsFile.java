@@ -39,6 +39,8 @@ public final class SettingsFile {
                 dataDir,
                 database(values),
                 values.path("sluice.pages.dir").orElseGet(() -> values.besideFile("pages")),
+                values.duration("sluice.pages.timeout").orElse(Settings.DEFAULT_PAGES_TIMEOUT),
+                values.bool("sluice.pages.reload").orElse(false),
                 values.bool("sluice.lab.enabled").orElse(true),
                 limits(values),
                 values.duration("sluice.keep-finished").orElse(Duration.ofDays(30)),

@@ -30,6 +30,7 @@ class SettingsFileTest {
               data-dir: state
               keep-finished: 7d
               lab: { enabled: no }
+              pages: { timeout: 2s, reload: true }
               limits: { max-body-size: 1.5G, max-files-per-request: 5 }
               database:
                 url: jdbc:postgresql://127.0.0.1:5432/sluice
@@ -77,6 +78,8 @@ class SettingsFileTest {
         assertThat(settings.token()).isEmpty();
         assertThat(settings.dataDir()).isEqualTo(folder.resolve("state"));
         assertThat(settings.pagesDir()).isEqualTo(folder.resolve("pages"));
+        assertThat(settings.pagesTimeout()).isEqualTo(Duration.ofSeconds(2));
+        assertThat(settings.pagesReload()).isTrue();
         assertThat(settings.labEnabled()).isFalse();
         assertThat(settings.keepFinished()).isEqualTo(Duration.ofDays(7));
         assertThat(settings.limits().maxBodySize()).isEqualTo(3L << 29);
