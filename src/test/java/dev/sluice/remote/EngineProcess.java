@@ -18,7 +18,7 @@ public final class EngineProcess implements AutoCloseable {
     private final Process process;
     private final Path log;
 
-    /** Makes the job unless the folder's engine has one, and exits when that has finished. */
+    /** Makes the job unless the folder's engine has one, and runs until it is killed or awaited. */
     public EngineProcess(Path folder, String settings, String job) throws IOException {
         log = Files.createTempFile(folder, "engine", ".log");
         process = new ProcessBuilder(
@@ -46,6 +46,7 @@ public final class EngineProcess implements AutoCloseable {
                                     ? sluice.create(arguments[2])
                                     : earlier.getFirst().id())
                     .state();
+            var _ = System.in.read();
         }
         System.exit(state == JobState.SUCCEEDED ? 0 : 1);
     }
@@ -59,7 +60,9 @@ public final class EngineProcess implements AutoCloseable {
         assertThat(process.isAlive()).as("%s", Files.readString(log)).isTrue();
     }
 
+    /** Lets the engine stop once its job has finished. */
     public void awaitSuccess() throws IOException, InterruptedException {
+        process.getOutputStream().close();
         assertThat(process.waitFor()).as("%s", Files.readString(log)).isZero();
     }
 

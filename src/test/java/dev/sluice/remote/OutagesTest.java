@@ -10,6 +10,7 @@ import dev.sluice.testing.SampleFiles;
 import dev.sluice.upload.job.Job;
 import dev.sluice.upload.job.JobState;
 import dev.sluice.upload.job.RemoteView;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -17,6 +18,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+import java.util.logging.StreamHandler;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -114,6 +118,43 @@ class OutagesTest {
         assertThat(sluice.finish(job).state()).isEqualTo(JobState.SUCCEEDED);
         assertThat(receiver.stored("in").text()).contains("second");
         assertThat(receiver.stored("in").request().header("Idempotency-Key")).isNotIn(keys);
+    }
+
+    @Test
+    void aFileThatChangesWhileItIsSentGoesAgainAndIsDoneInItsNewVersion() throws Exception {
+        SampleFiles.write(folder, "src/a", "old ".repeat(50_000));
+        start("http", "max-bytes-per-second: 20K");
+        String job = sluice.create("{'from': 'src:', 'to': 'far:'}");
+        receiver.awaitRequests(1);
+
+        String edited = SampleFiles.write(folder, "src/a", "new");
+
+        assertThat(sluice.finish(job).state()).isEqualTo(JobState.SUCCEEDED);
+        assertThat(sluice.files(job).get("a").sha256()).isEqualTo(edited);
+        assertThat(receiver.arrivals()).extracting(Receiver.Stored::sha256).containsExactly(edited);
+    }
+
+    @Test
+    void aSecretThatTheServerRepeatsIsNotLogged() throws Exception {
+        receiver.script(request ->
+                Answer.status(500).header("Content-Type", "text/plain").body("not with " + request.header("X-Key")));
+        SampleFiles.make(folder.resolve("src"), 1);
+        var log = new ByteArrayOutputStream();
+        var handler = new StreamHandler(log, new SimpleFormatter());
+        Logger logger = Logger.getLogger("dev.sluice");
+        logger.addHandler(handler);
+        try {
+            start("http", "max-attempts: 1, headers: {X-Key: open-sesame}");
+            sluice.create("{'from': 'src:', 'to': 'far:', 'notify': {'to': 'far:done'}}");
+            receiver.awaitRequests(3);
+        } finally {
+            logger.removeHandler(handler);
+            handler.close();
+        }
+
+        assertThat(log.toString(StandardCharsets.UTF_8))
+                .contains("not with ***")
+                .doesNotContain("sesame");
     }
 
     @Test

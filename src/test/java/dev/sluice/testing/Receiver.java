@@ -12,10 +12,8 @@ import io.vertx.core.http.HttpServerOptions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /**
@@ -23,27 +21,17 @@ import java.util.function.Function;
  * PUT and POST, and answers HEAD and GET from what it has. Paths are decoded, and have no leading slash. Safe from any
  * thread; every wait fails after a minute.
  */
-public final class Receiver implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
-
+public final class Receiver extends Observations implements AutoCloseable {
     private final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
     private final Context loop = vertx.getOrCreateContext();
     private final int port;
     private final String scheme;
 
     // Guarded by this.
-    private final List<Request> requests = new ArrayList<>();
-    private final Map<String, Integer> tries = new HashMap<>();
-    private final List<Stored> arrivals = new ArrayList<>();
-    private final Map<String, Stored> stored = new LinkedHashMap<>();
     private final List<Runnable> held = new ArrayList<>();
     private Function<Request, Answer> script = _ -> Answer.usual();
     private Duration latency = Duration.ZERO;
     private boolean holding;
-    private int open;
-    private int peakOpen;
-    private int connections;
-    private int peakConnections;
 
     /**
      * A request's head.
@@ -223,114 +211,19 @@ public final class Receiver implements AutoCloseable {
         oldest.clear();
     }
 
-    /** The latest body at each path, in the order of first arrival. */
-    public synchronized Map<String, Stored> stored() {
-        return new LinkedHashMap<>(stored);
-    }
-
-    /** The latest body at a path, or null. */
-    public synchronized Stored stored(String path) {
-        return stored.get(path);
-    }
-
-    /** Every body that was stored, repeats included, in order. */
-    public synchronized List<Stored> arrivals() {
-        return List.copyOf(arrivals);
-    }
-
-    /** Every request, whatever became of it, in order. */
-    public synchronized List<Request> requests() {
-        return List.copyOf(requests);
-    }
-
-    public synchronized int open() {
-        return open;
-    }
-
-    public synchronized int peakOpen() {
-        return peakOpen;
-    }
-
-    public synchronized int connections() {
-        return connections;
-    }
-
-    public synchronized int peakConnections() {
-        return peakConnections;
-    }
-
-    /** Starts both peaks again from what is open now. */
-    public synchronized void resetPeaks() {
-        peakOpen = open;
-        peakConnections = connections;
-    }
-
-    /** Waits until exactly this many requests are open. */
-    public void awaitOpen(int count) {
-        await(count + " open requests", () -> open == count);
-    }
-
-    /** Waits until exactly this many connections are open. */
-    public void awaitConnections(int count) {
-        await(count + " connections", () -> connections == count);
-    }
-
-    /** Waits until at least this many paths are stored. */
-    public void awaitStored(int count) {
-        await(count + " stored paths", () -> stored.size() >= count);
-    }
-
-    /** Waits until at least this many requests have begun. */
-    public void awaitRequests(int count) {
-        await(count + " requests", () -> requests.size() >= count);
-    }
-
-    /** Waits for a condition on this receiver, which is tested whenever something happens here. */
-    public synchronized void await(String what, BooleanSupplier condition) {
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
-        while (!condition.getAsBoolean()) {
-            long left = Duration.ofNanos(deadline - System.nanoTime()).toMillis();
-            if (left <= 0) {
-                throw new AssertionError("Waited in vain for %s: %d requests, %d open, %d stored, %d connections"
-                        .formatted(what, requests.size(), open, stored.size(), connections));
-            }
-            try {
-                wait(left);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw new AssertionError("Interrupted while waiting for " + what, e);
-            }
-        }
-    }
-
     @Override
     public void close() {
         join(vertx.close());
     }
 
     private void connected(HttpConnection connection) {
-        change(() -> peakConnections = Math.max(peakConnections, ++connections));
+        countConnection(1);
         connection.exceptionHandler(_ -> {});
-        connection.closeHandler(_ -> change(() -> connections--));
-    }
-
-    private synchronized void change(Runnable edit) {
-        edit.run();
-        notifyAll();
+        connection.closeHandler(_ -> countConnection(-1));
     }
 
     private static <T> T join(Future<T> future) {
         return future.toCompletionStage().toCompletableFuture().join();
-    }
-
-    /** Counts a request as open. */
-    synchronized Request enter(String method, String path, String target, Map<String, String> headers) {
-        int attempt = tries.merge(method + " " + path, 1, Integer::sum);
-        var request = new Request(method, path, target, headers, requests.size() + 1, attempt);
-        requests.add(request);
-        peakOpen = Math.max(peakOpen, ++open);
-        notifyAll();
-        return request;
     }
 
     synchronized Answer answerTo(Request request) {
@@ -349,15 +242,8 @@ public final class Receiver implements AutoCloseable {
         }
     }
 
-    synchronized void store(Request request, String sha256, long size, Buffer body) {
-        Stored before = stored.get(request.path());
-        var now = new Stored(request, sha256, size, body, before == null ? 1 : before.count() + 1);
-        stored.put(request.path(), now);
-        change(() -> arrivals.add(now));
-    }
-
     synchronized void leave(Runnable respond) {
         held.remove(respond);
-        change(() -> open--);
+        leave();
     }
 }

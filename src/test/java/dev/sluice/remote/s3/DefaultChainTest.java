@@ -23,6 +23,9 @@ import org.junit.jupiter.api.Test;
 class DefaultChainTest extends OnReceiver {
     private static final String ROLE = "arn:aws:iam::123456789012:role/uploader";
 
+    /** The SDK posts to the root of its endpoint, whatever path that has. */
+    private static final String STS = "";
+
     private final List<String> properties = new ArrayList<>();
 
     @BeforeEach
@@ -33,13 +36,13 @@ class DefaultChainTest extends OnReceiver {
                 "The developer's own AWS variables would come first");
         set("aws.disableEc2Metadata", "true");
         set("aws.region", "eu-west-1");
-        set("aws.endpointUrl", receiver.url() + "/sts");
-        set("aws.endpointUrlSts", receiver.url() + "/sts");
+        set("aws.endpointUrl", receiver.url());
+        set("aws.endpointUrlSts", receiver.url());
         set("http.nonProxyHosts", "127.0.0.1");
         set("aws.configFile", folder.resolve("config").toString());
         set("aws.sharedCredentialsFile", folder.resolve("credentials").toString());
         receiver.script(request -> switch (request.path().split("/", 2)[0]) {
-            case "sts" ->
+            case STS ->
                 Answer.status(200).body("""
                     <Response><AssumeRoleResult><Credentials>
                     <AccessKeyId>of-the-role</AccessKeyId><SecretAccessKey>s</SecretAccessKey>

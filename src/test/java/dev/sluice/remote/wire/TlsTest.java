@@ -5,6 +5,7 @@ import static dev.sluice.remote.Bench.reasonOf;
 import static dev.sluice.remote.Bench.sha256;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.app.SettingsFile;
 import dev.sluice.remote.Endpoint;
 import dev.sluice.remote.Failure;
 import dev.sluice.remote.HttpSettings;
@@ -16,6 +17,7 @@ import io.vertx.core.net.PemKeyCertOptions;
 import io.vertx.core.net.PemTrustOptions;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.BeforeAll;
@@ -70,6 +72,30 @@ class TlsTest extends OnReceiver {
 
         connect(receiver.url(), new Endpoint.Tls(Optional.of(ca), Optional.of(identity)));
         assertThat(bench.put("a", file)).isEqualTo(delivered(file));
+    }
+
+    @Test
+    void theSettingsFileNamesTheCertificatesAndTheMethod() throws Exception {
+        serve(ClientAuth.REQUIRED, "TLSv1.3");
+        Path settings = Files.writeString(folder.resolve("sluice.yaml"), """
+                sluice:
+                  remotes:
+                    partner:
+                      type: http
+                      url: %s
+                      method: post
+                      ca-certificate: %s
+                      client-certificate: %s
+                      client-key: %s
+                """.formatted(
+                        receiver.url(), ca, identity.certificate(), identity.key()));
+        open(SettingsFile.load(Optional.of(settings), Map.of(), Map.of())
+                .remotes()
+                .getFirst());
+        Path file = bench.file(10);
+
+        assertThat(bench.put("a", file)).isEqualTo(delivered(file));
+        assertThat(receiver.stored("a").request().method()).isEqualTo("POST");
     }
 
     @Test
