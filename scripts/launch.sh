@@ -1,5 +1,10 @@
 # shellcheck shell=sh
-# How Sluice's JVM is started, from a checkout and from the archive alike. Source jdk.sh and call find_jdk first.
+# How Sluice's JVM is started, from a checkout and from the archive alike. Set root before sourcing this.
+
+# shellcheck source=scripts/jdk.sh
+. "${root:?}/scripts/jdk.sh"
+# shellcheck source=scripts/aot.sh
+. "$root/scripts/aot.sh"
 
 # Outside a UTF-8 locale the JVM cannot name a file that is not ASCII. Nothing else in Sluice depends on the locale.
 use_utf8() {
@@ -33,18 +38,25 @@ columns() {
 
 # launch APP ARGUMENT...: becomes the JVM, so that signals reach it.
 launch() {
+    find_jdk java || exit 2
+    use_utf8
     jar=$1/quarkus-run.jar
-    shift
+    # A cache holds no machine code, so that one in an image or a shared home folder is safe on any processor.
     flags="--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:+ExitOnOutOfMemoryError
-        -Xlog:disable -Xlog:all=warning,aot*=off,cds*=off:stderr"
+        -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching"
+    cache=$(find_cache "$1" "$flags")
+    shift
     # What lives in the heap is small and does not grow with the work, so the simplest collector is also the cheapest.
     memory="-XX:+UseSerialGC -Xms64m -Xmn32m"
-    case "${SLUICE_JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-}" in
-        *-XX:+Use*GC\ *) memory= ;;
-    esac
+    # The user's own choice of a collector, or of a cache, would clash with these.
+    given="${SLUICE_JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} "
+    case $given in *-XX:+Use*GC\ *) memory= ;; esac
+    case $given in *-Xshare* | *-XX:Shared* | *-XX:AOT*) cache= ;; esac
     export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-2}"
     # The options are split into words, and none is a glob.
     set -f
     # shellcheck disable=SC2086
-    exec "$JAVA_HOME/bin/java" $flags $memory -Dsluice.columns="$(columns)" ${SLUICE_JAVA_OPTS:-} -jar "$jar" "$@"
+    exec "$JAVA_HOME/bin/java" $flags $memory ${cache:+"-XX:AOTCache=$cache"} \
+        -Xlog:disable '-Xlog:all=warning,aot*=off,cds*=off:stderr' \
+        -Dsluice.columns="$(columns)" ${SLUICE_JAVA_OPTS:-} -jar "$jar" "$@"
 }

@@ -59,13 +59,15 @@ final class SluiceCommand {
         var commands = new CommandLine(new SluiceCommand())
                 .addSubcommand(new UploadCommand(shell))
                 .addSubcommand(new ServeCommand(shell))
+                .addSubcommand(new DemoCommand(shell))
                 .addSubcommand(new JobsCommand(shell));
         for (SteerCommand.Action action : SteerCommand.Action.values()) {
             commands.addSubcommand(SteerCommand.of(action, shell));
         }
         commands.addSubcommand(new CheckCommand(shell))
                 .addSubcommand(new SinkCommand(shell))
-                .addSubcommand(new CompletionCommand(shell));
+                .addSubcommand(new CompletionCommand(shell))
+                .addSubcommand(new TrainCommand());
         commands.getCommandSpec().versionProvider(new Version());
         return commands.registerConverter(Duration.class, text -> convert(text, Units::duration))
                 .registerConverter(Size.class, text -> new Size(convert(text, Units::size)))

@@ -102,7 +102,7 @@ public final class SluiceProcess implements AutoCloseable {
     /** Waits until the service says where it listens. */
     public SluiceProcess awaitListening() {
         try {
-            until(() -> LISTENING.matcher(out()).find() || !process.isAlive());
+            until(PATIENCE, () -> LISTENING.matcher(out()).find() || !process.isAlive());
             Matcher line = LISTENING.matcher(out());
             assertThat(line.find()).as("listening: %s", log()).isTrue();
             url = line.group(1);
@@ -176,7 +176,11 @@ public final class SluiceProcess implements AutoCloseable {
 
     /** Waits for the end, and gives the exit code. */
     public int awaitExit() {
-        until(() -> !process.isAlive());
+        return awaitExit(PATIENCE);
+    }
+
+    public int awaitExit(Duration patience) {
+        until(patience, () -> !process.isAlive());
         return process.exitValue();
     }
 
@@ -213,9 +217,9 @@ public final class SluiceProcess implements AutoCloseable {
         return new Answer(response.statusCode(), response.body());
     }
 
-    private void until(Callable<Boolean> condition) {
+    private void until(Duration patience, Callable<Boolean> condition) {
         try {
-            await().atMost(PATIENCE).pollInterval(Duration.ofMillis(25)).until(condition);
+            await().atMost(patience).pollInterval(Duration.ofMillis(25)).until(condition);
         } catch (ConditionTimeoutException e) {
             throw new AssertionError("Waited in vain for a process that wrote:\n" + log(), e);
         }
