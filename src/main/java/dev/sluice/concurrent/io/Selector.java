@@ -1,5 +1,7 @@
 package dev.sluice.concurrent.io;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import dev.sluice.concurrent.reactor.Fibers;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.bootstrap.ServerBootstrap;
@@ -9,8 +11,11 @@ import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoopGroup;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.net.BindException;
 import java.net.SocketAddress;
+import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ClosedChannelException;
+import java.nio.file.Files;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -18,7 +23,7 @@ import java.util.function.Supplier;
 
 /**
  * One thread that watches many TCP and Unix sockets, reads and writes them, and tells their {@link Listener}s. Safe from
- * any thread. Addresses are {@link java.net.InetSocketAddress} or {@link java.net.UnixDomainSocketAddress}.
+ * any thread. Addresses are {@link java.net.InetSocketAddress} or {@link UnixDomainSocketAddress}.
  */
 public final class Selector implements AutoCloseable {
     /** How much may wait in one socket's write queue. A larger write is accepted only into an empty queue. */
@@ -51,9 +56,16 @@ public final class Selector implements AutoCloseable {
         return backend;
     }
 
-    /** Listens, and hands each new socket to {@code accepted} on the selector's thread, to be added or removed. */
+    /**
+     * Listens, and hands each new socket to {@code accepted} on the selector's thread, to be added or removed. The
+     * future fails if the address is taken, as a Unix path is by any file.
+     */
     public CompletableFuture<Server> listen(SocketAddress address, Consumer<Socket> accepted) {
         Transport.Endpoint endpoint = transport.endpoint(address);
+        // Netty's epoll would delete whatever is at the path, be it a plain file or another server's socket.
+        if (address instanceof UnixDomainSocketAddress unix && Files.exists(unix.getPath(), NOFOLLOW_LINKS)) {
+            return CompletableFuture.failedFuture(new BindException("Address already in use: " + unix));
+        }
         ChannelFuture bound = new ServerBootstrap()
                 .group(loop)
                 .channel(endpoint.server())
@@ -119,13 +131,19 @@ public final class Selector implements AutoCloseable {
 
     static <T> CompletableFuture<T> stage(ChannelFuture operation, Supplier<T> value) {
         var result = new CompletableFuture<T>();
-        var _ = operation.addListener(done -> {
-            if (!done.isSuccess()) {
-                result.completeExceptionally(done.cause());
+        Runnable settle = () -> {
+            if (!operation.isSuccess()) {
+                result.completeExceptionally(operation.cause());
             } else if (!result.complete(value.get())) {
                 var _ = operation.channel().close();
             }
-        });
+        };
+        // A closed selector fails the operation at once, and has no thread left to call a listener.
+        if (operation.isDone()) {
+            settle.run();
+        } else {
+            var _ = operation.addListener(_ -> settle.run());
+        }
         return result;
     }
 

@@ -20,8 +20,8 @@ public final class Server {
         return address;
     }
 
-    /** Stops listening. Sockets that were accepted stay open. */
+    /** Stops listening. Sockets that were accepted stay open. Safe to repeat. */
     public CompletableFuture<?> close() {
-        return Selector.stage(channel.close(), () -> true);
+        return Selector.stage(channel.closeFuture().isDone() ? channel.closeFuture() : channel.close(), () -> true);
     }
 }

@@ -14,6 +14,7 @@ import java.net.SocketAddress;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ClosedChannelException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -182,6 +183,41 @@ class SelectorTest {
         Awaitility.await()
                 .untilAsserted(() -> assertThatThrownBy(selector.connect(server.address())::join)
                         .hasCauseInstanceOf(IOException.class));
+    }
+
+    @Test
+    void anAddressThatIsTakenIsRefusedAndStaysItsOwners() throws Exception {
+        var accepted = new CompletableFuture<Socket>();
+        Server owner = await(selector.listen(address, accepted::complete));
+
+        assertThatThrownBy(() -> await(selector.listen(owner.address(), _ -> {})))
+                .hasCauseInstanceOf(IOException.class)
+                .hasMessageContaining("Address already in use");
+
+        await(selector.connect(owner.address()));
+        await(accepted);
+    }
+
+    @Test
+    void aServerThatHasClosedFreesItsAddress() throws Exception {
+        Server first = await(selector.listen(address, _ -> {}));
+
+        await(first.close());
+
+        Awaitility.await()
+                .untilAsserted(() ->
+                        assertThat(selector.listen(first.address(), _ -> {})).succeedsWithin(Duration.ofSeconds(5)));
+    }
+
+    @Test
+    void aClosedSelectorRefusesNewSocketsAndItsServersAreClosed() throws Exception {
+        Server server = await(selector.listen(address, _ -> {}));
+
+        selector.close();
+
+        assertThat(server.close()).isCompleted();
+        assertThat(selector.listen(address, _ -> {})).isCompletedExceptionally();
+        assertThat(selector.connect(server.address())).isCompletedExceptionally();
     }
 
     @Test
