@@ -8,6 +8,7 @@ import dev.sluice.concurrent.reactor.Fibers;
 import dev.sluice.testing.OnFiber;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.subscription.UniEmitter;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -116,6 +117,24 @@ class FlowTest {
         assertThatThrownBy(owner::await).isInstanceOf(CancellationException.class);
         assertThat(cleanedUp).isTrue();
         assertThat(lane.active()).isZero();
+    }
+
+    @Test
+    void anOpenFlowLetsGoOfEveryResultThatHasNoKey() throws Exception {
+        try (var flow = Flow.failFast(lane)) {
+            var _ = flow.callback();
+            Key<Object> key = Key.named("kept");
+            var keyed =
+                    new WeakReference<>(flow.add(Work.of(Object::new).key(key)).await());
+            var plain = new WeakReference<>(flow.add(Work.of(Object::new)).await());
+
+            Awaitility.await().until(() -> {
+                System.gc();
+                return plain.refersTo(null);
+            });
+
+            assertThat(flow.await(key)).isSameAs(keyed.get());
+        }
     }
 
     @Test

@@ -91,6 +91,24 @@ class FlowTimingTest {
     }
 
     @Test
+    void forceWaitOutlastsItsTasksUntilDoneAddingComes() throws Exception {
+        Duration took = time(10, flow -> {
+            setTimeout(flow.callback(), 1);
+            var _ = timers.after(Duration.ofHours(1)).thenRun(flow::doneAdding);
+            flow.forceWait();
+        });
+
+        assertThat(took).hasHours(1);
+    }
+
+    @Test
+    void forceWaitingFromACallbackFails() {
+        assertThatThrownBy(() -> time(10, flow -> nextTick(flow, Flow::forceWait)))
+                .isInstanceOf(IllegalStateException.class)
+                .hasMessageContaining("Only a fiber");
+    }
+
+    @Test
     void waitingFromACallbackFails() {
         assertThatThrownBy(() -> time(10, flow -> {
                     nextTick(flow, _ -> {
