@@ -1,0 +1,65 @@
+// How far a job has come, as a bar and in words.
+
+import { html, nothing } from "../lit.js";
+import { count, duration, moment, plural, rounded, size, visible } from "../ui/format.js";
+import { paceOf, waiting } from "./pace.js";
+
+export function isFinished(job) {
+  return job.state !== "running" && job.state !== "paused";
+}
+
+export function progress(job) {
+  const { files, bytes } = job;
+  const share = (number) => (files.total ? number / files.total : 0);
+  const rest = share(files.total - files.failed - files.cancelled);
+  // Bytes show the progress of one large file; of failed and cancelled files only the number is known.
+  const settled = bytes.total
+    ? (bytes.done + bytes.skipped + bytes.active) / bytes.total
+    : share(files.done + files.skipped);
+  const delivered = waiting(job) ? Math.min(rest, settled) : rest;
+  const part = (name, width) => (width ? html`<i class=${name} .style=${`width: ${width * 100}%`}></i>` : nothing);
+  return html`
+    <div class="bar ${job.state}" role="progressbar" aria-label="Delivered" aria-valuenow=${Math.floor(delivered * 100)}>
+      ${part("done", delivered)}${part("failed", share(files.failed))}
+    </div>
+    <p class="figures">
+      <span class="facts">
+        <span><b>${count(files.done)}</b> of ${plural(files.total, "file")}</span>
+        <span>${size(bytes.done + bytes.active)} of ${size(bytes.total)}</span>
+        ${files.skipped ? html`<span>${count(files.skipped)} skipped</span>` : nothing}
+        ${files.failed ? html`<span class="bad">${count(files.failed)} failed</span>` : nothing}
+      </span>
+      <span class="facts pace">${outlook(job).map((fact) => html`<span>${fact}</span>`)}</span>
+    </p>`;
+}
+
+/** Why the job has failed or is not moving. */
+export function reason(job) {
+  return job.reason && job.state !== "cancelled"
+    ? html`<p class="notice ${job.state === "failed" ? "bad" : "warn"}">${visible(job.reason)}</p>`
+    : nothing;
+}
+
+function outlook(job) {
+  if (job.finishedAt) {
+    const seconds = (Date.parse(job.finishedAt) - Date.parse(job.createdAt)) / 1000;
+    return [`Took ${duration(seconds)}`, `Ended ${moment(job.finishedAt)}`];
+  }
+  if (job.state === "paused") {
+    return [`${count(waiting(job))} waiting`];
+  }
+  const growing = job.doneAdding ? [] : [job.from ? "Scanning" : "Open for more files"];
+  const pace = paceOf(job);
+  if (!pace || !waiting(job)) {
+    return growing;
+  }
+  if (!Number.isFinite(pace.secondsLeft)) {
+    return [...growing, "Standing still"];
+  }
+  return [
+    ...growing,
+    `${size(pace.bytesPerSecond)}/s`,
+    `${rounded(pace.filesPerSecond)} files/s`,
+    html`<b>${job.doneAdding ? "" : "at least "}${duration(pace.secondsLeft)} left</b>`,
+  ];
+}
