@@ -7,6 +7,7 @@ import io.smallrye.mutiny.Uni;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
@@ -37,16 +38,19 @@ import org.openjdk.jmh.annotations.Warmup;
         jvmArgs = {"-Xms512m", "-Xmx512m", "-Djmh.executor=VIRTUAL", "--sun-misc-unsafe-memory-access=allow"})
 public class TaskCost {
     static final int TASKS = 10_000;
+    private static final int LIMIT = 64;
 
-    @Param({"10", "64"})
-    public int limit;
+    /** Whether tasks sleep, nine for 1 ms and the tenth for 20 ms. Only a limiter that keeps its pool full does well. */
+    @Param("false")
+    public boolean uneven;
 
     private final Executor virtualThreads = Thread::startVirtualThread;
     private final LongAdder ran = new LongAdder();
+    private final AtomicInteger started = new AtomicInteger();
 
     @Benchmark
     public long flow() throws InterruptedException {
-        try (var flow = Flow.failFast(limit)) {
+        try (var flow = Flow.failFast(LIMIT)) {
             for (int task = 0; task < TASKS; task++) {
                 flow.add(this::task);
             }
@@ -57,7 +61,7 @@ public class TaskCost {
 
     @Benchmark
     public long semaphore() throws InterruptedException {
-        var slots = new Semaphore(limit);
+        var slots = new Semaphore(LIMIT);
         for (int task = 0; task < TASKS; task++) {
             slots.acquire();
             virtualThreads.execute(() -> {
@@ -68,7 +72,7 @@ public class TaskCost {
                 }
             });
         }
-        slots.acquire(limit);
+        slots.acquire(LIMIT);
         return checked();
     }
 
@@ -76,7 +80,7 @@ public class TaskCost {
     public long mapConcurrent() {
         IntStream.range(0, TASKS)
                 .boxed()
-                .gather(Gatherers.mapConcurrent(limit, _ -> task()))
+                .gather(Gatherers.mapConcurrent(LIMIT, _ -> task()))
                 .forEach(_ -> {});
         return checked();
     }
@@ -89,7 +93,7 @@ public class TaskCost {
     @Benchmark
     public long flowOfUnis() throws InterruptedException {
         Work<Boolean> work = Work.uni(Uni.createFrom().item(this::task));
-        try (var flow = Flow.failFast(limit)) {
+        try (var flow = Flow.failFast(LIMIT)) {
             for (int task = 0; task < TASKS; task++) {
                 flow.add(work);
             }
@@ -108,7 +112,7 @@ public class TaskCost {
                 .range(0, TASKS)
                 .onItem()
                 .transformToUni(_ -> task)
-                .merge(limit)
+                .merge(LIMIT)
                 .collect()
                 .last()
                 .await()
@@ -117,8 +121,19 @@ public class TaskCost {
     }
 
     private boolean task() {
+        if (uneven) {
+            sleep(started.getAndIncrement() % 10 == 0 ? 20 : 1);
+        }
         ran.increment();
         return true;
+    }
+
+    private static void sleep(int millis) {
+        try {
+            Thread.sleep(millis);
+        } catch (InterruptedException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     private long checked() {
