@@ -13,7 +13,7 @@ checksum() {
 }
 
 # find_cache APP FLAGS: prints the path of a cache that fits this build and this JDK, if there is one.
-find_cache() (
+find_cache() {
     [ "${SLUICE_AOT:-}" != off ] || return 0
     folder=${XDG_CACHE_HOME:-${HOME:-/dev/null}/.cache}/sluice/aot
     place=$(echo "$1 $JAVA_HOME" | checksum)
@@ -39,7 +39,7 @@ find_cache() (
         fi
     fi
     [ ! -f "$cache" ] || echo "$cache"
-)
+}
 
 # train APP FLAGS wait|try: records a run of "sluice train", and puts the cache in place only once it is whole.
 train() {
