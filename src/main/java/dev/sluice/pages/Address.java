@@ -1,0 +1,127 @@
+package dev.sluice.pages;
+
+import dev.sluice.pages.PageException.Kind;
+import dev.sluice.remote.wire.PercentEncoding;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to GET: a remote, and a path and query below its URL, as in {@code shop:users/{name}?lang={lang}}. Each place in
+ * braces is filled by {@link #with}, which encodes the value so that it changes nothing around it.
+ */
+public final class Address {
+    private static final Pattern SHAPE = Pattern.compile("([\\w.-]+):(?!//)\\s*/?(.*)");
+    private static final Pattern PLACE = Pattern.compile("\\{\\s*([^{}\\s]+)\\s*}");
+    private static final Pattern PLACE_OR_UNSAFE =
+            Pattern.compile(PLACE.pattern() + "|%(?!\\p{XDigit}{2})|[^-\\w.~!$&'()*+,;=:@/?%]");
+
+    /** Some servers decode a slash before they resolve dots, so the dots are refused wherever they stand alone. */
+    private static final Pattern DOT_SEGMENT = Pattern.compile("(?:^|[/\\\\])\\.\\.?(?:$|[/\\\\;])");
+
+    private final String remote;
+    private final String target;
+
+    private Address(String remote, String target) {
+        this.remote = remote;
+        this.target = target;
+    }
+
+    /**
+     * Reads an address that the page's author wrote. Values from anyone else belong in its places.
+     *
+     * @throws IllegalArgumentException if it is no address
+     */
+    public static Address of(String text) {
+        Matcher shape = SHAPE.matcher(text.strip());
+        if (!shape.matches()) {
+            throw new IllegalArgumentException("an address is a remote's name, a colon and a path on one line, such as"
+                    + " shop:users/{name}; the remote's URL belongs in the settings");
+        }
+        String target = PLACE_OR_UNSAFE.matcher(shape.group(2)).replaceAll(Address::normal);
+        var address = new Address(shape.group(1), target);
+        if (DOT_SEGMENT.matcher(address.path()).find()) {
+            throw new IllegalArgumentException("an address stays below its remote's URL, so it has no . or .. segment");
+        }
+        return address;
+    }
+
+    /** The remote's name. */
+    public String remote() {
+        return remote;
+    }
+
+    /** The names of the places that are still to be filled. */
+    public List<String> places() {
+        return PLACE.matcher(target).results().map(it -> it.group(1)).distinct().toList();
+    }
+
+    /**
+     * Fills a place.
+     *
+     * @throws PageException if the value would empty a segment of the path or climb out of it, or is too long
+     */
+    public Address with(String place, String value) {
+        return withEncoded(place, encode(place, value));
+    }
+
+    String encode(String place, String value) {
+        boolean inPath = path().contains("{" + place + "}");
+        if (inPath && (value.isEmpty() || DOT_SEGMENT.matcher(value).find())) {
+            throw new PageException(
+                    Kind.BAD_PARAMETER, "{" + place + "} is part of a path, so it cannot be empty or have . or ..");
+        }
+        return PercentEncoding.value(value);
+    }
+
+    Address withEncoded(String place, String encoded) {
+        if (!target.contains("{" + place + "}")) {
+            throw new IllegalArgumentException(this + " has no place {" + place + "}");
+        }
+        String filled = target.replace("{" + place + "}", encoded);
+        if (filled.length() > PageLimits.ADDRESS_LENGTH) {
+            throw new PageException(
+                    Kind.BAD_PARAMETER,
+                    "{" + place + "} makes the address longer than " + PageLimits.ADDRESS_LENGTH + " characters");
+        }
+        return new Address(remote, filled);
+    }
+
+    String target() {
+        return target;
+    }
+
+    private String path() {
+        int query = target.indexOf('?');
+        return query < 0 ? target : target.substring(0, query);
+    }
+
+    private static String normal(MatchResult found) {
+        if (found.group(1) != null) {
+            return Matcher.quoteReplacement("{" + found.group(1) + "}");
+        }
+        return switch (found.group()) {
+            case "{", "}" -> throw new IllegalArgumentException("a brace in the address is not part of a {name}");
+            case "#" -> throw new IllegalArgumentException("no server sees what follows a #; write it as %23");
+            default -> PercentEncoding.value(found.group());
+        };
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Address that && remote.equals(that.remote) && target.equals(that.target);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * remote.hashCode() + target.hashCode();
+    }
+
+    /** The address without its query, which may hold a secret. */
+    @Override
+    public String toString() {
+        return remote + ":" + path();
+    }
+}

@@ -1,0 +1,64 @@
+package dev.sluice.pages;
+
+import dev.sluice.concurrent.reactor.Fiber;
+import dev.sluice.concurrent.reactor.Reactor;
+import dev.sluice.concurrent.reactor.Timers;
+import dev.sluice.pages.PageException.Kind;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+
+/** What the components of one page have in common. Only whoever has the reactor's turn touches it. */
+final class Composition {
+    final Reactor reactor;
+    final Requests requests;
+    final Batches batches;
+    final Map<String, Composed.Gap> gaps = new LinkedHashMap<>();
+    private final Timers timers;
+    private int steps;
+
+    Composition(Reactor reactor, Timers timers, Map<String, Upstream> upstreams) {
+        this.reactor = reactor;
+        this.timers = timers;
+        requests = new Requests(this, upstreams);
+        batches = new Batches(reactor, requests);
+    }
+
+    /** Counts a component or a request against the page's limit. */
+    void step() {
+        if (++steps > PageLimits.STEPS) {
+            throw new PageException(
+                    Kind.TOO_LARGE, "the page has over " + PageLimits.STEPS + " components and requests");
+        }
+    }
+
+    /** Runs code on a fiber of this page. Whoever completes the future before the code does interrupts the code. */
+    <T> CompletableFuture<T> fiber(Callable<T> code) {
+        var outcome = new CompletableFuture<T>();
+        Fiber<T> fiber = reactor.fiber(code);
+        fiber.onEnd((value, failure) -> {
+            var _ = failure == null
+                    ? outcome.complete(value)
+                    : outcome.completeExceptionally(PageException.sort(failure));
+        });
+        var _ = outcome.whenComplete((_, failure) -> {
+            if (failure != null) {
+                fiber.cancel();
+            }
+        });
+        return outcome;
+    }
+
+    /** Runs an action in the page's turn after a delay, unless the work is done by then. */
+    void after(Duration delay, CompletableFuture<?> work, Runnable action) {
+        CompletableFuture<?> timer = timers.after(delay);
+        var _ = timer.thenRun(() -> reactor.later(() -> {
+            if (!work.isDone()) {
+                action.run();
+            }
+        }));
+        var _ = work.whenComplete((_, _) -> timer.cancel(false));
+    }
+}

@@ -1,0 +1,56 @@
+package dev.sluice.pages;
+
+import dev.sluice.concurrent.flow.Gate;
+import dev.sluice.concurrent.flow.Lane;
+import dev.sluice.pages.PageException.Kind;
+import dev.sluice.remote.Failure;
+import dev.sluice.remote.Remote;
+import dev.sluice.remote.RemoteStatus;
+import dev.sluice.remote.Result;
+import dev.sluice.remote.Throttle;
+import java.util.Optional;
+
+/**
+ * A remote as pages see it. All pages share one lane at its gate, so however many they are, together they take turns with
+ * each upload job as its equal.
+ */
+final class Upstream {
+    private final Remote.Reads reads;
+    private final Throttle throttle;
+    private final Lane lane;
+
+    Upstream(Remote.Reads reads, Throttle throttle) {
+        this.reads = reads;
+        this.throttle = throttle;
+        lane = throttle.gate().lane();
+    }
+
+    /**
+     * A queue for one page, which lets no more of its requests into the shared lane than the remote could serve at once.
+     * So a page of ten calls never waits behind all of another page's thousand.
+     */
+    Lane window() {
+        return new Gate(throttle.status().maxParallel()).lane();
+    }
+
+    /** The body of a successful answer. */
+    byte[] get(Address address) throws InterruptedException {
+        return switch (reads.get(address.target(), PageLimits.ANSWER_BYTES, lane)) {
+            case Result.Ok<Remote.Reads.Answer>(var answer) when answer.status() / 100 == 2 -> answer.body();
+            case Result.Ok<Remote.Reads.Answer>(var answer) -> {
+                boolean absent = answer.status() == 404 || answer.status() == 410;
+                throw new PageException(absent ? Kind.ABSENT : Kind.UPSTREAM, address + ": HTTP " + answer.status());
+            }
+            case Result.Failed<Remote.Reads.Answer>(Failure failure) ->
+                throw new PageException(Kind.UPSTREAM, address + ": " + failure.reason());
+        };
+    }
+
+    /** Why the remote is held, if it is and has no request open that might yet be answered. */
+    Optional<String> outage() {
+        RemoteStatus status = throttle.status();
+        return status.state() == RemoteStatus.State.HELD && status.active() == 0
+                ? Optional.ofNullable(status.trouble()).map(trouble -> "the remote is held: " + trouble.reason())
+                : Optional.empty();
+    }
+}

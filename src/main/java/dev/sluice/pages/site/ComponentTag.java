@@ -1,0 +1,101 @@
+package dev.sluice.pages.site;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.pages.Page;
+import dev.sluice.pages.PageException;
+import dev.sluice.pages.Pending;
+import io.quarkus.qute.Expression;
+import io.quarkus.qute.ResultNode;
+import io.quarkus.qute.Scope;
+import io.quarkus.qute.SectionBlock;
+import io.quarkus.qute.SectionHelper;
+import io.quarkus.qute.SectionHelperFactory;
+import io.quarkus.qute.SingleResultNode;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+
+/**
+ * {@code {#component name param=value}fallback{/component}}. It starts its component and gives Qute a stage. Qute goes on
+ * to the next tag meanwhile, and puts each result in its place when all are in.
+ */
+record ComponentTag(String name, Map<String, Expression> arguments, boolean hasBody, Map<String, FileComponent> all)
+        implements SectionHelper {
+
+    @Override
+    public CompletionStage<ResultNode> resolve(SectionResolutionContext section) {
+        return section.evaluate(arguments).thenCompose(values -> {
+            var json = new HashMap<String, JsonNode>();
+            arguments.forEach((param, source) -> json.put(param, TemplateValues.toJson(values.get(param), source)));
+            return render(section, json);
+        });
+    }
+
+    private CompletionStage<ResultNode> render(SectionResolutionContext section, Map<String, JsonNode> values) {
+        Page page = Markup.page(section.resolutionContext());
+        FileComponent component = Objects.requireNonNull(all.get(name));
+        return inPlace(component.startMarkup(page, values)).exceptionallyCompose(thrown -> {
+            if (!(cause(thrown) instanceof PageException failure)) {
+                return CompletableFuture.failedFuture(thrown);
+            }
+            page.noteGap(name, failure);
+            if (hasBody) {
+                return section.execute();
+            }
+            return inPlace(page.start(component.fallback(values))).exceptionally(worse -> {
+                if (cause(worse) instanceof PageException second) {
+                    page.noteGap(name + ".fallback", second);
+                }
+                return new SingleResultNode("");
+            });
+        });
+    }
+
+    /** A result without an expression is not escaped again. */
+    private static CompletionStage<ResultNode> inPlace(Pending<String> html) {
+        return html.stage().thenApply(SingleResultNode::new);
+    }
+
+    private static Throwable cause(Throwable thrown) {
+        return thrown instanceof CompletionException ? Objects.requireNonNullElse(thrown.getCause(), thrown) : thrown;
+    }
+
+    /** Makes a tag as its template is read. */
+    record Factory(Map<String, FileComponent> all) implements SectionHelperFactory<ComponentTag> {
+        /** No parameter can have this name. */
+        private static final String NAME = "component's name";
+
+        @Override
+        public ParametersInfo getParameters() {
+            return ParametersInfo.builder()
+                    .addParameter(NAME)
+                    .checkNumberOfParams(false)
+                    .build();
+        }
+
+        @Override
+        public Scope initializeBlock(Scope outer, BlockInfo block) {
+            block.getParameters().forEach((param, value) -> {
+                if (param.matches("\\d+")) {
+                    throw block.error("write a component's parameters as name=value")
+                            .origin(block.getOrigin())
+                            .build();
+                }
+                if (!param.equals(NAME)) {
+                    block.addExpression(param, value);
+                }
+            });
+            return outer;
+        }
+
+        @Override
+        public ComponentTag initialize(SectionInitContext tag) {
+            SectionBlock body = tag.getBlocks().getFirst();
+            String name = tag.getParameter(NAME).replaceAll("^['\"]|['\"]$", "");
+            return new ComponentTag(name, body.expressions, !body.isEmpty(), all);
+        }
+    }
+}

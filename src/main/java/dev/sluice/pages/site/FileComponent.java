@@ -1,0 +1,79 @@
+package dev.sluice.pages.site;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.pages.Component;
+import dev.sluice.pages.Page;
+import dev.sluice.pages.Pending;
+import io.quarkus.qute.Template;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The files that share one name below {@code components/}. It changes only while its site is being read. */
+final class FileComponent {
+    private final String name;
+    private @Nullable Definition definition;
+    private @Nullable Template markup;
+    private @Nullable Template fallback;
+
+    FileComponent(String name) {
+        this.name = name;
+    }
+
+    void define(Definition definition) {
+        this.definition = definition;
+    }
+
+    void show(Template markup) {
+        this.markup = markup;
+    }
+
+    void fallBackOn(Template fallback) {
+        this.fallback = fallback;
+    }
+
+    /** Empty for a component that is only markup, which takes any parameters. */
+    Optional<Definition> definition() {
+        return Optional.ofNullable(definition);
+    }
+
+    Optional<Template> markup() {
+        return Optional.ofNullable(markup);
+    }
+
+    Pending<JsonNode> startData(Page outer, Map<String, JsonNode> arguments) {
+        return start(outer, page -> startCalls(page, arguments).awaitResults());
+    }
+
+    Pending<String> startMarkup(Page outer, Map<String, JsonNode> arguments) {
+        return start(outer, page -> Markup.render(markup().orElseThrow(), startCalls(page, arguments), page));
+    }
+
+    /** The fallback file, which sees the parameters alone; or no text at all. */
+    Component<String> fallback(Map<String, JsonNode> arguments) {
+        Template template = fallback;
+        return page -> template == null ? "" : Markup.render(template, variables(arguments), page);
+    }
+
+    private <T> Pending<T> start(Page outer, Component<T> component) {
+        return definition()
+                .flatMap(Definition::timeout)
+                .map(timeout -> outer.start(component, timeout))
+                .orElseGet(() -> outer.start(component));
+    }
+
+    /** No call runs until this fiber parks, so each finds all the others among the variables, whatever their order. */
+    private Variables startCalls(Page page, Map<String, JsonNode> arguments) {
+        Variables variables = variables(arguments);
+        if (definition != null) {
+            for (Call call : definition.calls()) {
+                variables.expect(call.name(), page.start(new CallRun(name, call, variables)));
+            }
+        }
+        return variables;
+    }
+
+    private Variables variables(Map<String, JsonNode> arguments) {
+        return new Variables(definition == null ? arguments : definition.bind(arguments));
+    }
+}

@@ -1,0 +1,16 @@
+package dev.sluice.pages.site;
+
+import java.nio.file.Path;
+
+/** A file in the pages folder cannot be used. The message is one line that names the file and the cause. */
+public final class SiteException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    SiteException(Path file, String problem) {
+        super(file + ": " + problem);
+    }
+
+    SiteException(Path file, int line, String problem) {
+        super(file + ", line " + line + ": " + problem);
+    }
+}

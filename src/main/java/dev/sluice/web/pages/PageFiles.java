@@ -1,0 +1,57 @@
+package dev.sluice.web.pages;
+
+import dev.sluice.app.Settings;
+import dev.sluice.app.SettingsException;
+import dev.sluice.app.Units;
+import dev.sluice.pages.site.Site;
+import dev.sluice.pages.site.SiteException;
+import dev.sluice.remote.HttpSettings;
+import dev.sluice.remote.RemoteSettings;
+import dev.sluice.upload.job.Code;
+import dev.sluice.upload.job.Rejection;
+import io.quarkus.runtime.LaunchMode;
+import io.quarkus.runtime.Startup;
+import jakarta.inject.Singleton;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The pages folder that the settings name. It is read at start-up, and again for each request if edits are to show. */
+@Startup
+@Singleton
+public class PageFiles {
+    private final Settings settings;
+    private final Site atStart;
+    private final boolean reload;
+
+    PageFiles(Settings settings) {
+        this.settings = settings;
+        atStart = read(settings);
+        reload = settings.pagesReload() || LaunchMode.current() == LaunchMode.DEVELOPMENT;
+    }
+
+    /**
+     * Reads and checks the folder. It needs no running service.
+     *
+     * @throws SettingsException with the file and the cause
+     */
+    public static Site read(Settings settings) {
+        Set<String> remotes = settings.remotes().stream()
+                .filter(HttpSettings.class::isInstance)
+                .map(RemoteSettings::name)
+                .collect(Collectors.toSet());
+        try {
+            return Site.read(settings.pagesDir(), remotes, Units::duration);
+        } catch (SiteException e) {
+            throw new SettingsException(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** May read the disk, so never call it on an event loop. */
+    Site site() {
+        try {
+            return reload ? read(settings) : atStart;
+        } catch (SettingsException badEdit) {
+            throw new Rejection(Code.INTERNAL_ERROR, String.valueOf(badEdit.getMessage()), badEdit);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package dev.sluice.web.pages;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.app.Engine;
+import dev.sluice.app.Settings;
+import dev.sluice.concurrent.reactor.Fibers;
+import dev.sluice.pages.Component;
+import dev.sluice.pages.Composed;
+import dev.sluice.pages.Composer;
+import dev.sluice.pages.PageException;
+import dev.sluice.remote.wire.PercentEncoding;
+import dev.sluice.upload.job.Code;
+import dev.sluice.upload.job.Rejection;
+import io.smallrye.mutiny.Uni;
+import io.vertx.core.Vertx;
+import jakarta.inject.Singleton;
+import jakarta.ws.rs.core.HttpHeaders;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/**
+ * Answers a request with a component. The supplier runs on a fiber. Quarkus cancels the Uni when the client leaves,
+ * which cancels the page and its requests.
+ */
+@Singleton
+public class Pages {
+    /** The header that names what a page went on without. */
+    public static final String PARTIAL = "Sluice-Partial";
+
+    private static final int MOST_GAPS_NAMED = 20;
+
+    private final Composer composer;
+    private final FailureLog log = new FailureLog();
+
+    Pages(Vertx vertx, Engine engine, Settings settings) {
+        composer = new Composer(vertx, engine.remotes(), settings.pagesTimeout());
+    }
+
+    /** Whether components can read from a remote of this name. */
+    public boolean reads(String remote) {
+        return composer.reads(remote);
+    }
+
+    /** An answer whose body is the component's markup, which it must have escaped. */
+    public Uni<Response> html(Supplier<Component<String>> root) {
+        return answer(root, MediaType.TEXT_HTML + ";charset=UTF-8");
+    }
+
+    /** An answer whose body is the component's JSON. */
+    public Uni<Response> json(Supplier<Component<JsonNode>> root) {
+        return answer(root, MediaType.APPLICATION_JSON);
+    }
+
+    private <T> Uni<Response> answer(Supplier<Component<T>> root, String type) {
+        return Fibers.uni(() -> {
+            try {
+                return response(composer.compose(root.get()), type);
+            } catch (PageException failure) {
+                Code code = codeOf(failure);
+                if (code.status() >= 500) {
+                    log.note("A page failed", failure);
+                }
+                throw new Rejection(code, sentence(String.valueOf(failure.getMessage())), failure);
+            }
+        });
+    }
+
+    private Response response(Composed<?> page, String type) {
+        var response = Response.ok(String.valueOf(page.value()).getBytes(UTF_8), type)
+                .header("X-Content-Type-Options", "nosniff");
+        if (page.partial()) {
+            page.gaps().forEach(gap -> log.note("A page went on without " + nameOf(gap), gap.failure()));
+            String names = page.gaps().stream()
+                    .limit(MOST_GAPS_NAMED)
+                    .map(Pages::nameOf)
+                    .collect(Collectors.joining(", "));
+            response.header(PARTIAL, names).header(HttpHeaders.CACHE_CONTROL, "no-store");
+        }
+        return response.build();
+    }
+
+    private static String nameOf(Composed.Gap gap) {
+        return PercentEncoding.path(gap.name());
+    }
+
+    private static Code codeOf(PageException failure) {
+        return switch (failure.kind()) {
+            case UNKNOWN, ABSENT -> Code.NOT_FOUND;
+            case BAD_PARAMETER -> Code.INVALID_REQUEST;
+            case UPSTREAM, TOO_LARGE -> Code.UPSTREAM_FAILED;
+            case TIMEOUT -> Code.UPSTREAM_TIMEOUT;
+            case BUSY -> Code.PAGES_BUSY;
+            case BROKEN -> Code.INTERNAL_ERROR;
+        };
+    }
+
+    /** Other messages begin with a name, whose case matters. */
+    private static String sentence(String message) {
+        return message.replaceFirst("^the ", "The ");
+    }
+}
