@@ -2,7 +2,9 @@ package dev.sluice.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.upload.job.Code;
 import dev.sluice.upload.job.JobJson;
+import dev.sluice.upload.job.Rejection;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
@@ -14,6 +16,7 @@ import jakarta.ws.rs.NotFoundException;
 import jakarta.ws.rs.core.Response;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 
 /** Answers every failure with a {@link Problem}, whether it arose in a resource, in a route or in the router. */
@@ -21,6 +24,8 @@ import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 class Problems {
     /** How long a caller that was refused in the middle of its body has to notice. */
     private static final Duration LINGER = Duration.ofSeconds(5);
+
+    private static final Pattern BROKEN_ESCAPE = Pattern.compile("%(?!\\p{XDigit}{2})");
 
     /** Names {@code NotFoundException} because Quarkus has a mapper of its own for that. */
     @ServerExceptionMapper({Throwable.class, NotFoundException.class})
@@ -34,10 +39,17 @@ class Problems {
     }
 
     void install(@Observes Router router) {
-        router.route().order(Integer.MIN_VALUE).failureHandler(Problems::fromRoute);
+        router.route().order(Integer.MIN_VALUE).handler(Problems::checkEscapes).failureHandler(Problems::fromRoute);
         for (int status : new int[] {400, 404, 405}) {
             router.errorHandler(status, context -> send(context, Problem.ofStatus(status)));
         }
+    }
+
+    private static void checkEscapes(RoutingContext context) {
+        if (BROKEN_ESCAPE.matcher(context.request().uri()).find()) {
+            throw new Rejection(Code.INVALID_REQUEST, "The address has a % without two hex digits: write a % as %25");
+        }
+        context.next();
     }
 
     private static void fromRoute(RoutingContext context) {

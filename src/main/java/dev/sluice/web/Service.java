@@ -51,6 +51,9 @@ public final class Service {
         System.setProperty(
                 "quarkus.http.limits.max-body-size",
                 String.valueOf(settings.limits().maxJsonSize() + (1 << 20)));
+        // Quarkus's check of addresses refuses without a reason, and refuses the [ and | that browsers leave unescaped.
+        // Problems checks the escapes instead.
+        System.setProperty("vertx.disableURIValidation", "true");
         var exitCode = new AtomicInteger();
         Quarkus.run(Listening.class, (code, failure) -> {
             if (LaunchMode.current() == LaunchMode.DEVELOPMENT) {

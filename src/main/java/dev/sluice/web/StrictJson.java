@@ -14,6 +14,8 @@ import com.fasterxml.jackson.databind.type.LogicalType;
 import dev.sluice.app.Settings;
 import dev.sluice.upload.job.Code;
 import dev.sluice.upload.job.Rejection;
+import io.vertx.ext.web.Router;
+import jakarta.enterprise.event.Observes;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.MultivaluedMap;
@@ -38,6 +40,15 @@ public class StrictJson implements MessageBodyReader<Object> {
 
     StrictJson(Settings settings) {
         maxSize = settings.limits().maxJsonSize();
+    }
+
+    /** Comes after the routes that take files, and before Quarkus's own limit, which refuses without a reason. */
+    void install(@Observes Router router) {
+        router.route().order(Access.ORDER + 2).handler(context -> {
+            String announced = context.request().getHeader(HttpHeaders.CONTENT_LENGTH);
+            checkSize(announced == null ? 0 : Long.parseLong(announced));
+            context.next();
+        });
     }
 
     /** Rejects JSON of this many bytes, if they are too many. */
@@ -79,8 +90,6 @@ public class StrictJson implements MessageBodyReader<Object> {
             MediaType mediaType,
             MultivaluedMap<String, String> headers,
             InputStream body) {
-        String announced = headers.getFirst(HttpHeaders.CONTENT_LENGTH);
-        checkSize(announced == null ? 0 : Long.parseLong(announced));
         try {
             return read(body.readNBytes(Math.toIntExact(maxSize + 1)), type);
         } catch (IOException e) {

@@ -14,6 +14,7 @@ import dev.sluice.upload.job.ListedFile;
 import dev.sluice.upload.job.Listing;
 import dev.sluice.upload.job.Rejection;
 import io.quarkus.runtime.annotations.RegisterForReflection;
+import io.smallrye.common.annotation.Blocking;
 import io.smallrye.common.annotation.RunOnVirtualThread;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
@@ -91,6 +92,7 @@ public class JobsResource {
     /** Gives a Uni so that the wait ends when the caller hangs up. */
     @GET
     @Path("{id}")
+    @Blocking
     public Uni<Job> get(String id, @RestQuery @Nullable String wait) {
         Duration patience = Query.patience(wait);
         return Fibers.uni(() -> jobs.await(id, patience));
@@ -132,6 +134,7 @@ public class JobsResource {
     @Path("{id}/events")
     @Produces(MediaType.SERVER_SENT_EVENTS)
     @RestStreamElementType(MediaType.APPLICATION_JSON)
+    @Blocking
     public Multi<Job> events(String id) {
         Job first = jobs.get(id);
         if (first.state().finished()) {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RequestBody {
     /** How many chunks may be on their way to the fiber. This is what bounds the queue. */
-    private static final int WINDOW = 8;
+    private static final int WINDOW = 4;
 
     private static final Duration SILENCE = Duration.ofSeconds(60);
 

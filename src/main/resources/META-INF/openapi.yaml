@@ -1,0 +1,509 @@
+openapi: 3.1.0
+info:
+  title: Sluice
+  version: "1"
+  description: >-
+    Uploads very many files to a remote, never with more than its limit in flight, from a queue that survives a crash.
+    What got a 2xx is on disk. An unknown field in a request is refused; a client should ignore one in an answer.
+  license: { name: Apache-2.0, identifier: Apache-2.0 }
+security:
+  - {}
+  - token: []
+tags:
+  - { name: Jobs, description: A job is files bound for one location. }
+  - { name: Files, description: Adding a job's files and reading what became of them. }
+  - { name: Remotes, description: The configured places and their limits. }
+
+paths:
+  /api/v1/jobs:
+    post:
+      tags: [Jobs]
+      operationId: createJob
+      summary: Create a job
+      description: With `from`, Sluice scans that folder and closes the job itself. Without it, the job takes files until `done-adding`.
+      parameters:
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/JobRequest" }
+            examples:
+              open:
+                summary: A job that takes files
+                value: { to: "local:inbox" }
+              scan:
+                summary: A job that scans a folder
+                value: { from: "photos:raw", to: "archive:2026", maxParallel: 10, exclude: ["*.tmp"] }
+      responses:
+        "201": { $ref: "#/components/responses/KeptJob" }
+    get:
+      tags: [Jobs]
+      operationId: listJobs
+      summary: List jobs, newest first
+      parameters:
+        - { name: state, in: query, schema: { $ref: "#/components/schemas/JobState" } }
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: A page of jobs.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/JobListing" }
+
+  /api/v1/jobs/{id}:
+    parameters:
+      - $ref: "#/components/parameters/JobId"
+    get:
+      tags: [Jobs]
+      operationId: getJob
+      summary: Read a job, or wait for it to finish
+      parameters:
+        - $ref: "#/components/parameters/Wait"
+      responses:
+        "200": { $ref: "#/components/responses/Job" }
+    patch:
+      tags: [Jobs]
+      operationId: changeJob
+      summary: Change a job's limit or weight
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/JobChange" }
+            example: { maxParallel: 4 }
+      responses:
+        "200": { $ref: "#/components/responses/Job" }
+    delete:
+      tags: [Jobs]
+      operationId: forgetJob
+      summary: Forget a finished job
+      description: Never touches a remote.
+      parameters:
+        - name: force
+          in: query
+          description: Needed if the job holds undelivered bodies, which are then lost.
+          schema: { type: boolean, default: false }
+      responses:
+        "204": { description: The job is forgotten. }
+
+  /api/v1/jobs/{id}/events:
+    parameters:
+      - $ref: "#/components/parameters/JobId"
+    get:
+      tags: [Jobs]
+      operationId: followJob
+      summary: Follow a job until it finishes
+      responses:
+        "200":
+          description: Server-sent events, four a second. The data of each is a `Job`, and the finished job is the last.
+          content:
+            text/event-stream:
+              schema: { type: string }
+
+  /api/v1/jobs/{id}/done-adding:
+    parameters:
+      - $ref: "#/components/parameters/JobId"
+    post:
+      tags: [Jobs]
+      operationId: closeJob
+      summary: Close a job, so that it finishes when it is drained
+      responses:
+        "200": { $ref: "#/components/responses/Job" }
+
+  /api/v1/jobs/{id}/pause:
+    parameters:
+      - $ref: "#/components/parameters/JobId"
+    post:
+      tags: [Jobs]
+      operationId: pauseJob
+      summary: Start no more of a job's requests
+      responses:
+        "200": { $ref: "#/components/responses/Job" }
+
+  /api/v1/jobs/{id}/resume:
+    parameters:
+      - $ref: "#/components/parameters/JobId"
+    post:
+      tags: [Jobs]
+      operationId: resumeJob
+      summary: End a pause
+      responses:
+        "200": { $ref: "#/components/responses/Job" }
+
+  /api/v1/jobs/{id}/cancel:
+    parameters:
+      - $ref: "#/components/parameters/JobId"
+    post:
+      tags: [Jobs]
+      operationId: cancelJob
+      summary: Cut a job's open requests and drop its queued files
+      responses:
+        "200": { $ref: "#/components/responses/Job" }
+
+  /api/v1/jobs/{id}/retry:
+    parameters:
+      - $ref: "#/components/parameters/JobId"
+    post:
+      tags: [Jobs]
+      operationId: retryJob
+      summary: Queue a job's failed files, and a failed scan, again
+      responses:
+        "200": { $ref: "#/components/responses/Job" }
+
+  /api/v1/jobs/{id}/files:
+    parameters:
+      - $ref: "#/components/parameters/JobId"
+    post:
+      tags: [Files]
+      operationId: addFiles
+      summary: Add many files, all or none
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: array
+              items: { $ref: "#/components/schemas/ListedFile" }
+            example: [{ from: "photos:raw/a.jpg", key: a.jpg }]
+          multipart/form-data:
+            schema:
+              type: object
+              properties:
+                file:
+                  description: Each part is a file, whatever its field is called, and its file name is its key.
+                  type: array
+                  items: { type: string, format: binary }
+      responses:
+        "202": { $ref: "#/components/responses/KeptJob" }
+    get:
+      tags: [Files]
+      operationId: listFiles
+      summary: List a job's files, in the order of their keys
+      parameters:
+        - { name: state, in: query, schema: { $ref: "#/components/schemas/FileState" } }
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+      responses:
+        "200":
+          description: A page of files as JSON, or all of them as CSV.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/FileListing" }
+            text/csv:
+              schema: { type: string }
+              example: |
+                key,state,size,sha256,attempts,nextAttemptAt,deliveredAt,reason
+                a.jpg,queued,1000,,0,,,
+
+  /api/v1/jobs/{id}/files/{key}:
+    parameters:
+      - $ref: "#/components/parameters/JobId"
+      - $ref: "#/components/parameters/Key"
+    put:
+      tags: [Files]
+      operationId: addFile
+      summary: Add one file
+      description: Adding a key again changes nothing if the content is the same, and is a 409 if it is not.
+      requestBody: { $ref: "#/components/requestBodies/File" }
+      responses:
+        "202": { $ref: "#/components/responses/KeptJob" }
+    get:
+      tags: [Files]
+      operationId: getFile
+      summary: Read what became of one file
+      responses:
+        "200":
+          description: The file's state, not its content.
+          content:
+            application/json:
+              schema: { $ref: "#/components/schemas/JobFile" }
+
+  /api/v1/remotes/{name}/files/{key}:
+    parameters:
+      - $ref: "#/components/parameters/RemoteName"
+      - $ref: "#/components/parameters/Key"
+    put:
+      tags: [Files]
+      operationId: sendFile
+      summary: Send one file in one call, as a closed job of its own
+      parameters:
+        - $ref: "#/components/parameters/Wait"
+        - $ref: "#/components/parameters/IdempotencyKey"
+      requestBody: { $ref: "#/components/requestBodies/File" }
+      responses:
+        "202": { $ref: "#/components/responses/KeptJob" }
+
+  /api/v1/remotes:
+    get:
+      tags: [Remotes]
+      operationId: listRemotes
+      summary: List the remotes
+      responses:
+        "200":
+          description: Every remote.
+          content:
+            application/json:
+              schema:
+                type: array
+                items: { $ref: "#/components/schemas/Remote" }
+
+  /api/v1/remotes/{name}:
+    parameters:
+      - $ref: "#/components/parameters/RemoteName"
+    get:
+      tags: [Remotes]
+      operationId: getRemote
+      summary: Read a remote
+      responses:
+        "200": { $ref: "#/components/responses/Remote" }
+    patch:
+      tags: [Remotes]
+      operationId: changeRemote
+      summary: Override a remote's limit, on every node and across restarts
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: { $ref: "#/components/schemas/RemoteChange" }
+            example: { maxParallel: 8 }
+      responses:
+        "200": { $ref: "#/components/responses/Remote" }
+
+components:
+  securitySchemes:
+    token:
+      type: http
+      scheme: bearer
+      description: Needed when `sluice.token` is set.
+
+  parameters:
+    JobId:
+      name: id
+      in: path
+      required: true
+      schema: { type: string }
+      example: 019b54f2-6a00-7000-8c1e-5d0a3b7e9f42
+    RemoteName:
+      name: name
+      in: path
+      required: true
+      schema: { type: string }
+      example: local
+    Key:
+      name: key
+      in: path
+      required: true
+      description: >-
+        The file's name, percent-encoded, with `/` or `%2F` between folders. It is relative, has at most 1,024 bytes of
+        UTF-8, no NUL, and no empty, `.` or `..` segment.
+      schema: { type: string, minLength: 1, maxLength: 1024 }
+      example: reports/may.pdf
+    Wait:
+      name: wait
+      in: query
+      description: Answer as soon as the job finishes or this time is up, and after 20 minutes at the latest.
+      schema: { type: string }
+      example: 30s
+    IdempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: The same request with the same key gives the same job, for as long as that job is remembered.
+      schema: { type: string, minLength: 1, maxLength: 255 }
+    Limit:
+      name: limit
+      in: query
+      schema: { type: integer, minimum: 1, maximum: 1000, default: 100 }
+    Cursor:
+      name: cursor
+      in: query
+      description: The `next` of the page before.
+      schema: { type: string }
+
+  requestBodies:
+    File:
+      description: The file itself, of any content type. The type is passed on to the remote.
+      required: true
+      content:
+        application/octet-stream:
+          schema: { type: string, format: binary }
+
+  responses:
+    Job:
+      description: The job.
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/Job" }
+    KeptJob:
+      description: The job, once the request is on disk.
+      headers:
+        Location:
+          description: The job's path.
+          schema: { type: string }
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/Job" }
+    Remote:
+      description: The remote.
+      content:
+        application/json:
+          schema: { $ref: "#/components/schemas/Remote" }
+    Problem:
+      description: An error, as RFC 9457 describes it. A 429, 503 or 507 comes with `Retry-After`.
+      content:
+        application/problem+json:
+          schema: { $ref: "#/components/schemas/Problem" }
+
+  schemas:
+    JobRequest:
+      type: object
+      required: [to]
+      additionalProperties: false
+      properties:
+        to: { type: string, description: "Where the files go, as `remote:path`." }
+        from: { type: [string, "null"], description: A folder or file on a `file` remote. }
+        maxParallel: { type: [integer, "null"], minimum: 1, maximum: 4096, description: A limit for this job. The remote's holds too. }
+        weight: { type: [integer, "null"], minimum: 1, maximum: 1000, default: 1, description: Its share of the turns. }
+        include: { type: [array, "null"], items: { type: string }, description: Globs. Only files that match are sent. }
+        exclude: { type: [array, "null"], items: { type: string }, description: Globs. Files that match are left out. }
+        skip: { $ref: "#/components/schemas/Skip" }
+        notify: { $ref: "#/components/schemas/Notify" }
+    JobChange:
+      type: object
+      additionalProperties: false
+      description: A field that is left out stays as it is, and null restores its default.
+      properties:
+        maxParallel: { type: [integer, "null"], minimum: 1, maximum: 4096 }
+        weight: { type: [integer, "null"], minimum: 1, maximum: 1000 }
+    Notify:
+      type: [object, "null"]
+      required: [to]
+      properties:
+        to: { type: string, description: "A location on an `http` remote, which gets the finished job by POST." }
+    Skip:
+      type: string
+      enum: [none, sent-unchanged, sent-same-content, existing]
+      default: none
+      description: When a file is left out.
+    JobState:
+      type: string
+      enum: [running, paused, succeeded, failed, cancelled]
+    FileState:
+      type: string
+      enum: [queued, active, done, skipped, failed, cancelled]
+    Job:
+      type: object
+      required: [id, state, to, weight, include, exclude, skip, doneAdding, createdAt, files, bytes]
+      properties:
+        id: { type: string }
+        state: { $ref: "#/components/schemas/JobState" }
+        from: { type: [string, "null"] }
+        to: { type: string }
+        maxParallel: { type: [integer, "null"] }
+        weight: { type: integer }
+        include: { type: array, items: { type: string } }
+        exclude: { type: array, items: { type: string } }
+        skip: { $ref: "#/components/schemas/Skip" }
+        notify: { $ref: "#/components/schemas/Notify" }
+        doneAdding: { type: boolean, description: Whether it is closed to new files. }
+        reason: { type: [string, "null"], description: Why it failed or is not moving. }
+        createdAt: { type: string, format: date-time }
+        finishedAt: { type: [string, "null"], format: date-time }
+        files: { $ref: "#/components/schemas/FileCounts" }
+        bytes: { $ref: "#/components/schemas/ByteCounts" }
+      examples:
+        - id: 019b54f2-6a00-7000-8c1e-5d0a3b7e9f42
+          state: running
+          from: "photos:raw"
+          to: "archive:2026"
+          maxParallel: 10
+          weight: 1
+          include: []
+          exclude: ["*.tmp"]
+          skip: none
+          doneAdding: true
+          createdAt: "2026-12-25T10:00:00Z"
+          files: { total: 9, queued: 4, active: 2, done: 2, skipped: 1, failed: 0, cancelled: 0 }
+          bytes: { total: 9000, done: 2000, skipped: 1000, active: 512 }
+    FileCounts:
+      type: object
+      required: [total, queued, active, done, skipped, failed, cancelled]
+      properties:
+        total: { type: integer, format: int64 }
+        queued: { type: integer, format: int64 }
+        active: { type: integer, format: int64 }
+        done: { type: integer, format: int64 }
+        skipped: { type: integer, format: int64 }
+        failed: { type: integer, format: int64 }
+        cancelled: { type: integer, format: int64 }
+    ByteCounts:
+      type: object
+      required: [total, done, skipped, active]
+      properties:
+        total: { type: integer, format: int64 }
+        done: { type: integer, format: int64 }
+        skipped: { type: integer, format: int64 }
+        active: { type: integer, format: int64, description: Sent so far of the active files. }
+    JobListing:
+      type: object
+      required: [items]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/Job" } }
+        next: { type: [string, "null"], description: The next page's cursor. Null after the last. }
+    JobFile:
+      type: object
+      required: [key, state, size, attempts]
+      properties:
+        key: { type: string }
+        state: { $ref: "#/components/schemas/FileState" }
+        size: { type: integer, format: int64 }
+        sha256: { type: [string, "null"], description: "Known for a body from the start, and for any other file once it is done." }
+        attempts: { type: integer }
+        nextAttemptAt: { type: [string, "null"], format: date-time }
+        deliveredAt: { type: [string, "null"], format: date-time }
+        reason: { type: [string, "null"], description: "Why it is not done, or what went wrong last." }
+      examples:
+        - { key: a.jpg, state: queued, size: 1000, attempts: 0 }
+    FileListing:
+      type: object
+      required: [items]
+      properties:
+        items: { type: array, items: { $ref: "#/components/schemas/JobFile" } }
+        next: { type: [string, "null"], description: The next page's cursor. Null after the last. }
+    ListedFile:
+      type: object
+      required: [from]
+      additionalProperties: false
+      properties:
+        from: { type: string, description: A file on a `file` remote. }
+        key: { type: [string, "null"], description: By default the file's own name. }
+    Remote:
+      type: object
+      required: [name, type, writable, maxParallel, workingLimit, active, state]
+      properties:
+        name: { type: string }
+        type: { type: string, enum: [file, http, webdav, s3] }
+        writable: { type: boolean, description: Whether jobs may send to it. }
+        maxParallel: { type: integer }
+        workingLimit: { type: integer, description: "What it takes now: less while throttled, 0 while held." }
+        active: { type: integer, description: Requests open on all nodes. }
+        state: { type: string, enum: [ready, throttled, held] }
+        reason: { type: [string, "null"], description: Why it is throttled or held. }
+      examples:
+        - { name: partner, type: http, writable: true, maxParallel: 10, workingLimit: 10, active: 3, state: ready }
+    RemoteChange:
+      type: object
+      additionalProperties: false
+      properties:
+        maxParallel: { type: [integer, "null"], minimum: 1, maximum: 4096, description: Null goes back to the configured limit. }
+    Problem:
+      type: object
+      required: [title, status, code, detail]
+      properties:
+        title: { type: string }
+        status: { type: integer }
+        code: { type: string, description: What programs match on. A code is never renamed. }
+        detail: { type: string, description: What to change. }
+      examples:
+        - { title: Conflict, status: 409, code: job-closed, detail: "The job is closed, and takes no new files" }
