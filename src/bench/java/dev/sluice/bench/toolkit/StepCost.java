@@ -1,7 +1,9 @@
 package dev.sluice.bench.toolkit;
 
+import dev.sluice.concurrent.reactor.Fibers;
 import dev.sluice.concurrent.reactor.Reactor;
 import io.vertx.core.Vertx;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -45,20 +47,37 @@ public class StepCost {
 
     @Benchmark
     public void callbacks() {
-        run(reactor -> reactor.later(() -> reactor.later(() -> reactor.later(() -> {}))));
+        run(STEPS, reactor -> reactor.later(() -> reactor.later(() -> reactor.later(() -> {}))));
     }
 
     @Benchmark
-    public void fibers() {
-        run(reactor -> reactor.fiber(() -> {
-            for (int step = 0; step < STEPS; step++) {
-                reactor.fiberwise(() -> true);
-            }
-            return true;
-        }));
+    public void fiberwise() {
+        run(
+                STEPS,
+                reactor -> reactor.fiber(() -> {
+                    for (int step = 0; step < STEPS; step++) {
+                        reactor.fiberwise(() -> true);
+                    }
+                    return true;
+                }));
     }
 
-    private void run(Consumer<Reactor> chain) {
+    /** Each step takes two ticks: one for the answer, and one for the fiber to go on. */
+    @Benchmark
+    public void awaits() {
+        run(
+                2 * STEPS,
+                reactor -> reactor.fiber(() -> {
+                    for (int step = 0; step < STEPS; step++) {
+                        var answer = new CompletableFuture<Boolean>();
+                        reactor.later(() -> answer.complete(true));
+                        Fibers.await(answer);
+                    }
+                    return true;
+                }));
+    }
+
+    private void run(int lastTick, Consumer<Reactor> chain) {
         var reactor = Reactor.on(vertx);
         long ticks = reactor.run(() -> {
                     for (int started = 0; started < CHAINS; started++) {
@@ -66,7 +85,7 @@ public class StepCost {
                     }
                 })
                 .join();
-        if (ticks != STEPS) {
+        if (ticks != lastTick) {
             throw new AssertionError("The chains ended on tick " + ticks);
         }
     }

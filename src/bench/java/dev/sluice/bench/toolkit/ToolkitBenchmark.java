@@ -65,7 +65,8 @@ public final class ToolkitBenchmark {
     private static void reactor() throws RunnerException {
         header("On a reactor", "An empty step");
         row("`later`", nanos(StepCost.class, "callbacks"));
-        row("`fiberwise`", nanos(StepCost.class, "fibers"));
+        row("`Fibers.await`", nanos(StepCost.class, "awaits"));
+        row("`fiberwise`", nanos(StepCost.class, "fiberwise"));
     }
 
     private static void routines() throws RunnerException, InterruptedException {

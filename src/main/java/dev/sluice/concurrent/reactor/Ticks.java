@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * A reactor's queue: runs one job at a time, tick by tick, from an event loop.
  *
  * <p>The loop never waits for a fiber. It gives the fiber the turn and goes back to its sockets; the fiber, when it
- * parks or ends, asks the loop to go on.
+ * parks or ends, asks the loop to go on. Waking the loop costs far more than waking a fiber, so within a tick one fiber
+ * passes the turn straight to the next.
  */
 final class Ticks {
     private static final long SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
@@ -84,8 +85,18 @@ final class Ticks {
 
     /** Called by the fiber that has the turn. */
     void handBack() {
-        holder = null;
-        context.runOnContext(_ -> drain());
+        Turn next = pollTurn();
+        if (next != null) {
+            give(next);
+        } else {
+            holder = null;
+            context.runOnContext(_ -> drain());
+        }
+    }
+
+    private void give(Turn turn) {
+        holder = turn.thread;
+        turn.give();
     }
 
     private void wake() {
@@ -107,8 +118,7 @@ final class Ticks {
                     return;
                 }
                 case Turn turn -> {
-                    holder = turn.thread;
-                    turn.give();
+                    give(turn);
                     return;
                 }
                 case Callback callback -> {
@@ -120,6 +130,10 @@ final class Ticks {
         } while (System.nanoTime() - start < SLICE_NANOS);
         // Netty runs dozens of plain tasks in a row, but looks at its sockets and timers before a newly scheduled one.
         var _ = context.nettyEventLoop().schedule(() -> context.dispatch(_ -> drain()), 0, TimeUnit.NANOSECONDS);
+    }
+
+    private synchronized @Nullable Turn pollTurn() {
+        return thisTick.peek() instanceof Turn ? (Turn) thisTick.remove() : null;
     }
 
     private synchronized @Nullable Job poll() {
