@@ -31,7 +31,9 @@ public final class Socket {
     // On the selector's thread only.
     private @Nullable Listener listener;
     private boolean failed;
-    private boolean inactive;
+
+    /** Set before the listener hears of the close, so that from then on no thread's write is accepted. */
+    private volatile boolean inactive;
 
     Socket(Selector selector, Channel channel) {
         this.selector = selector;
@@ -99,7 +101,7 @@ public final class Socket {
     }
 
     private boolean open() {
-        return !removed && !closed.isDone();
+        return !removed && !inactive && !closed.isDone();
     }
 
     private void closeWhenFlushed() {

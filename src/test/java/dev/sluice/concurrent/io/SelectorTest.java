@@ -155,6 +155,22 @@ class SelectorTest {
     }
 
     @Test
+    void noWriteIsAcceptedOnceTheListenerHasHeardOfTheClose() throws Exception {
+        Pair pair = Pair.connect(selector, address);
+        var accepted = new CompletableFuture<Boolean>();
+        selector.add(pair.left(), new Recorder() {
+            @Override
+            public void onClose() {
+                accepted.complete(selector.write(pair.left(), new byte[1]));
+            }
+        });
+
+        await(selector.remove(pair.right()));
+
+        assertThat(await(accepted)).isFalse();
+    }
+
+    @Test
     void aListenerThatThrowsLosesItsOwnSocketOnly() throws Exception {
         Pair pair = Pair.connect(selector, address);
         var broken = new Recorder() {
