@@ -47,13 +47,14 @@ public final class PingPong {
 
     /**
      * Plays one round on the calling fiber. It connects the pairs, waits until each has had a pong, lets them play on
-     * for {@code rally}, and then stops their parent, which closes every socket.
+     * for {@code rally}, and then stops their parent, which closes every socket. A back end that stalls for 30
+     * seconds fails the round with a {@link TimeoutException} as the cause.
      */
     public void playRound(int pairs, Duration rally) throws InterruptedException {
         Actor<Boolean> round = Actor.spawn(_ -> _ -> {});
         var loopback = new InetSocketAddress(InetAddress.ofLiteral("127.0.0.1"), 0);
         var accepted = new Semaphore(0);
-        Server server = Fibers.await(selector.listen(loopback, socket -> {
+        Server server = awaitInTime(selector.listen(loopback, socket -> {
             join(round, socket, PONG, pings);
             accepted.release();
         }));
@@ -62,13 +63,13 @@ public final class PingPong {
             List<Player> pingers = connect(round, server, accepted, pairs);
             pingers.forEach(Player::hit);
             var answers = pingers.stream().map(player -> player.answered).toArray(CompletableFuture<?>[]::new);
-            Fibers.await(CompletableFuture.allOf(answers).orTimeout(TIMEOUT_SECONDS, TimeUnit.SECONDS));
+            awaitInTime(CompletableFuture.allOf(answers).thenApply(_ -> true));
             Fibers.sleep(rally);
         } finally {
             var _ = server.close();
             round.stop();
         }
-        var _ = Fibers.await(round.ended());
+        awaitInTime(round.ended());
     }
 
     /** The score of all rounds so far. */
@@ -91,7 +92,7 @@ public final class PingPong {
     private Player connectOne(Actor<Boolean> round, Server server, Semaphore accepted)
             throws InterruptedException, TimeoutException {
         // An interrupt cancels only the copy, so a socket that comes late still joins the round, which closes it.
-        Player player = Fibers.await(selector.connect(server.address())
+        Player player = awaitInTime(selector.connect(server.address())
                 .thenApply(socket -> join(round, socket, PING, pongs))
                 .copy());
         // The kernel connects before the server accepts. On io_uring, connects would run ahead and fill the backlog.
@@ -111,6 +112,11 @@ public final class PingPong {
             return player.join();
         });
         return player.join();
+    }
+
+    /** The timer is not the selector's, so it fires even if the selector's thread is stuck. */
+    private static <T> T awaitInTime(CompletableFuture<T> future) throws InterruptedException {
+        return Fibers.await(future.orTimeout(TIMEOUT_SECONDS, TimeUnit.SECONDS));
     }
 
     private static final class Player implements Actor.Behavior<SocketEvent> {
