@@ -5,7 +5,7 @@ public final class PageLimits {
     /** The bytes of one upstream answer. */
     public static final int ANSWER_BYTES = 2 << 20;
 
-    /** The bytes of all the answers to one page. */
+    /** The bytes of all the answers to one page, and the characters of what it gives. */
     public static final int PAGE_BYTES = 32 << 20;
 
     /** The items of a list that makes a call for each, and the keys of one bulk request. */

@@ -1,6 +1,7 @@
 package dev.sluice.pages.site;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.pages.Component;
 import dev.sluice.pages.Page;
 import dev.sluice.pages.PageException;
 import dev.sluice.pages.Pending;
@@ -42,15 +43,21 @@ record ComponentTag(String name, Map<String, Expression> arguments, boolean hasB
                 return CompletableFuture.failedFuture(thrown);
             }
             page.noteGap(name, failure);
-            if (hasBody) {
-                return section.execute();
+            return hasBody
+                    ? section.execute()
+                    : component
+                            .fallback(values)
+                            .map(file -> lastResort(page, file))
+                            .orElse(ResultNode.NOOP);
+        });
+    }
+
+    private CompletionStage<ResultNode> lastResort(Page page, Component<String> fallback) {
+        return inPlace(page.start(fallback)).exceptionally(thrown -> {
+            if (cause(thrown) instanceof PageException failure) {
+                page.noteGap(name + ".fallback", failure);
             }
-            return inPlace(page.start(component.fallback(values))).exceptionally(worse -> {
-                if (cause(worse) instanceof PageException second) {
-                    page.noteGap(name + ".fallback", second);
-                }
-                return new SingleResultNode("");
-            });
+            return new SingleResultNode("");
         });
     }
 

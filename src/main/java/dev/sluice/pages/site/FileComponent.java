@@ -49,10 +49,10 @@ final class FileComponent {
         return start(outer, page -> Markup.render(markup().orElseThrow(), startCalls(page, arguments), page));
     }
 
-    /** The fallback file, which sees the parameters alone; or no text at all. */
-    Component<String> fallback(Map<String, JsonNode> arguments) {
-        Template template = fallback;
-        return page -> template == null ? "" : Markup.render(template, variables(arguments), page);
+    /** The fallback file, which sees the parameters alone. */
+    Optional<Component<String>> fallback(Map<String, JsonNode> arguments) {
+        return Optional.ofNullable(fallback)
+                .map(template -> page -> Markup.render(template, variables(arguments), page));
     }
 
     private <T> Pending<T> start(Page outer, Component<T> component) {

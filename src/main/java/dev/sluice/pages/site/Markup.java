@@ -26,6 +26,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
@@ -93,11 +94,22 @@ final class Markup {
             var _ = variables.awaitResults();
             var _ = Fibers.await(rendered);
             return html.toString();
-        } catch (PageException | CancellationException sorted) {
-            throw sorted;
-        } catch (RuntimeException mistake) {
-            throw new PageException(Kind.BROKEN, template.getId() + ": " + mistake.getMessage());
+        } catch (RuntimeException failure) {
+            throw sort(failure, template);
         }
+    }
+
+    /** Qute wraps what is thrown inside a section, in exceptions that have no message of their own. */
+    private static RuntimeException sort(Throwable thrown, Template template) {
+        Throwable cause = thrown.getCause();
+        return switch (thrown) {
+            case PageException failure -> failure;
+            case CancellationException cancelled -> cancelled;
+            case CompletionException _ when cause != null -> sort(cause, template);
+            case TemplateException _ when cause != null && thrown.getMessage() == null -> sort(cause, template);
+            case TemplateException _ -> new PageException(Kind.BROKEN, template.getId() + ": " + thrown.getMessage());
+            default -> new PageException(Kind.BROKEN, template.getId() + ": " + thrown);
+        };
     }
 
     /** The page of the component whose template is being rendered. */

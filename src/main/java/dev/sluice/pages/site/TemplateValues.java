@@ -37,7 +37,7 @@ final class TemplateValues {
 
         @Override
         public String toString() {
-            return json.toString();
+            return Json.text(json);
         }
     }
 
@@ -73,7 +73,7 @@ final class TemplateValues {
 
         @Override
         public String toString() {
-            return json.toString();
+            return Json.text(json);
         }
     }
 

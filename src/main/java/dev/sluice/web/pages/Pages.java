@@ -9,6 +9,7 @@ import dev.sluice.concurrent.reactor.Fibers;
 import dev.sluice.pages.Component;
 import dev.sluice.pages.Composed;
 import dev.sluice.pages.Composer;
+import dev.sluice.pages.Json;
 import dev.sluice.pages.PageException;
 import dev.sluice.remote.wire.PercentEncoding;
 import dev.sluice.upload.job.Code;
@@ -19,6 +20,7 @@ import jakarta.inject.Singleton;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -47,18 +49,19 @@ public class Pages {
 
     /** An answer whose body is the component's markup, which it must have escaped. */
     public Uni<Response> html(Supplier<Component<String>> root) {
-        return answer(root, MediaType.TEXT_HTML + ";charset=UTF-8");
+        return answer(root, html -> html, MediaType.TEXT_HTML + ";charset=UTF-8");
     }
 
     /** An answer whose body is the component's JSON. */
     public Uni<Response> json(Supplier<Component<JsonNode>> root) {
-        return answer(root, MediaType.APPLICATION_JSON);
+        return answer(root, Json::text, MediaType.APPLICATION_JSON);
     }
 
-    private <T> Uni<Response> answer(Supplier<Component<T>> root, String type) {
+    private <T> Uni<Response> answer(Supplier<Component<T>> root, Function<T, String> asText, String type) {
         return Fibers.uni(() -> {
             try {
-                return response(composer.compose(root.get()), type);
+                Composed<T> page = composer.compose(root.get());
+                return response(page, asText.apply(page.value()), type);
             } catch (PageException failure) {
                 Code code = codeOf(failure);
                 if (code.status() >= 500) {
@@ -69,9 +72,8 @@ public class Pages {
         });
     }
 
-    private Response response(Composed<?> page, String type) {
-        var response = Response.ok(String.valueOf(page.value()).getBytes(UTF_8), type)
-                .header("X-Content-Type-Options", "nosniff");
+    private Response response(Composed<?> page, String body, String type) {
+        var response = Response.ok(body.getBytes(UTF_8), type).header("X-Content-Type-Options", "nosniff");
         if (page.partial()) {
             page.gaps().forEach(gap -> log.note("A page went on without " + nameOf(gap), gap.failure()));
             String names = page.gaps().stream()
