@@ -1,11 +1,15 @@
 package dev.sluice.app;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
@@ -24,6 +28,10 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
  */
 final class SettingsYaml {
     private static final int DEEPEST = 8;
+    private static final int LARGEST = 1 << 20;
+
+    /** Text copied from a web page has these. YAML takes one for a letter, and then complains of something else. */
+    private static final Pattern NO_BREAK_SPACE = Pattern.compile("^[ \\w.-]*(: *)?\\u00a0");
 
     private final Path file;
     private final Map<String, Entry> entries = new LinkedHashMap<>();
@@ -50,19 +58,35 @@ final class SettingsYaml {
         var options = new LoaderOptions();
         options.setMergeOnCompose(true);
         try (var in = Files.newInputStream(file)) {
-            return new Yaml(options).compose(new UnicodeReader(in));
+            byte[] bytes = in.readNBytes(LARGEST + 1);
+            if (bytes.length > LARGEST) {
+                throw new SettingsException(file + ": over 1 MiB, which is too large for a settings file");
+            }
+            String text = new UnicodeReader(new ByteArrayInputStream(bytes)).readAllAsString();
+            rejectNoBreakSpaces(text.lines().toList());
+            return new Yaml(options).compose(Reader.of(text));
         } catch (NoSuchFileException e) {
             throw new SettingsException(file + ": there is no such settings file");
         } catch (MarkedYAMLException e) {
             // The exception's whole message quotes the line, and its problem may end with what it found there.
             String problem = e.getProblem().contains("\\t(TAB)")
                     ? "indent with spaces, not tabs"
-                    : e.getProblem().replaceFirst("(?s)(,? but found|(?<=alias|character|handle) ).*", "")
+                    : e.getProblem()
+                                    .replaceFirst("(?s)^found character .*", "a line or a value starts with a mark")
+                                    .replaceFirst("(?s)(,? but found|(?<=alias|character|handle) ).*", "")
                             + "; check the indentation, and quote a value that has ${...} or other marks";
             throw at(e.getProblemMark().getLine() + 1, "not valid YAML: " + problem);
         } catch (IOException | YAMLException e) {
             boolean readable = Files.isRegularFile(file) && Files.isReadable(file);
             throw new SettingsException(file + (readable ? ": not YAML text in UTF-8" : ": not a readable file"));
+        }
+    }
+
+    private void rejectNoBreakSpaces(List<String> lines) {
+        for (int i = 0; i < lines.size(); i++) {
+            if (NO_BREAK_SPACE.matcher(lines.get(i)).find()) {
+                throw at(i + 1, "has a no-break space; type a plain one in its place");
+            }
         }
     }
 

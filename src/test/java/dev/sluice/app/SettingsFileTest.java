@@ -193,6 +193,8 @@ class SettingsFileTest {
             token: ${sluice.token}                                  | refers to itself
             token: *hunter2                                         | not valid YAML
             token: "hunter2                                         | not valid YAML
+            token: @hunter2                                         | a value starts with a mark
+            token:\u00a0hunter2                                     | line 2: has a no-break space
             pages: here                                             | sluice.pages: takes settings below it
             keep-finished: soon                                     | not a duration
             limits: {max-body-size: 1.000}                          | not a size
@@ -233,6 +235,11 @@ class SettingsFileTest {
                 .hasMessageContaining("no such settings file");
         assertThatThrownBy(() -> SettingsFile.load(Optional.empty(), Map.of(), Map.of("SLUICE_PORT", "x")))
                 .hasMessageStartingWith("SLUICE_PORT: ");
+    }
+
+    @Test
+    void aHugeFileIsRefused() {
+        assertThatThrownBy(() -> load("# padding\n".repeat(200_000), Map.of())).hasMessageContaining("over 1 MiB");
     }
 
     private Settings load(String yaml, Map<String, String> env) throws IOException {
