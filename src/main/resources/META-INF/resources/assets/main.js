@@ -65,7 +65,7 @@ function draw() {
   document.body.classList.toggle("is-signed-in", signedIn);
   document.body.classList.toggle("is-stale", trouble !== null);
   document.title = shown ? `${shown.title} · Sluice` : "Sluice";
-  jobsLink.ariaCurrent = shown instanceof LabView ? null : "page";
+  jobsLink.setAttribute("aria-current", shown instanceof LabView ? "false" : "page");
   labLink?.setAttribute("aria-current", shown instanceof LabView ? "page" : "false");
   render(html`${trouble ? troubleNotice() : nothing}${signedIn ? drawUploads() : nothing}${shown?.draw()}`, main);
   if (shown !== drawn) {
@@ -89,7 +89,7 @@ function troubleNotice() {
     <p class="notice bad" role="alert">
       <strong>${trouble.message}</strong>
       ${loadedAt ? `This is how things stood at ${moment(loadedAt)}.` : nothing}
-      The page keeps trying. <a href="#/">All jobs</a>
+      The page keeps trying.
     </p>`;
 }
 

@@ -24,10 +24,11 @@ export async function loadFailures(jobs) {
   );
 }
 
+/** Null if none are known. */
 export function failures(job) {
   const files = filesByVersion.get(version(job));
   if (!files?.length) {
-    return nothing;
+    return null;
   }
   return html`
     <ul class="failures" aria-label="Failed files">

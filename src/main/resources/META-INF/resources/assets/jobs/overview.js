@@ -42,7 +42,7 @@ export class Overview {
       <div class="columns">
         <section aria-labelledby="jobs">
           <div class="heading"><h1 id="jobs">Jobs</h1>${tabs("Jobs by state", links)}</div>
-          ${this.#jobs.length ? html`<ol class="card jobs">${repeat(this.#jobs, (job) => job.id, row)}</ol>` : this.#empty()}
+          ${this.#jobs.length ? list(this.#jobs) : this.#empty()}
           ${this.#pager.draw("Newer", "Older")}
         </section>
         ${drawRemotes("Remotes", remotes())}
@@ -73,6 +73,10 @@ async function withUnfinishedFirst(newest) {
   return [...byId.values()].sort((a, b) => isFinished(a) - isFinished(b) || (a.id < b.id ? 1 : -1));
 }
 
+function list(jobs) {
+  return html`<ol class="card jobs">${repeat(jobs, (job) => job.id, row)}</ol>`;
+}
+
 function row(job) {
   const files = failures(job);
   return html`
@@ -86,7 +90,7 @@ function row(job) {
         <div class="buttons" role="group" aria-label=${`Job to ${visible(job.to)}`}>${steering(job)}</div>
       </div>
       ${progress(job)}
-      ${job.state === "failed" && job.files.failed ? nothing : reason(job)}
-      ${files}
+      ${job.state === "failed" && files ? nothing : reason(job)}
+      ${files ?? nothing}
     </li>`;
 }

@@ -19,7 +19,8 @@ export function progress(job) {
   const delivered = waiting(job) ? Math.min(rest, settled) : rest;
   const part = (name, width) => (width ? html`<i class=${name} .style=${`width: ${width * 100}%`}></i>` : nothing);
   return html`
-    <div class="bar ${job.state}" role="progressbar" aria-label="Delivered" aria-valuenow=${Math.floor(delivered * 100)}>
+    <div class="bar ${job.state}" role="progressbar" aria-label="Delivered"
+      aria-valuenow=${Math.floor(delivered * 100)}>
       ${part("done", delivered)}${part("failed", share(files.failed))}
     </div>
     <p class="figures">
@@ -45,7 +46,8 @@ function outlook(job) {
     const seconds = (Date.parse(job.finishedAt) - Date.parse(job.createdAt)) / 1000;
     return [`Took ${duration(seconds)}`, `Ended ${moment(job.finishedAt)}`];
   }
-  if (job.state === "paused") {
+  // A job with a reason is held up, and the rate that it had before says nothing of when it will end.
+  if (job.state === "paused" || job.reason) {
     return [`${count(waiting(job))} waiting`];
   }
   const growing = job.doneAdding ? [] : [job.from ? "Scanning" : "Open for more files"];

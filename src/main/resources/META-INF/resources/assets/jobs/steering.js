@@ -73,7 +73,9 @@ function confirmDoneAdding(job) {
 
 function confirmForget(job) {
   const consent = html`
-    <label class="check"><input name="force" type="checkbox"> Also delete uploaded files that were never delivered</label>`;
+    <label class="check">
+      <input name="force" type="checkbox"> Also delete uploaded files that were never delivered
+    </label>`;
   new Dialog({
     title: "Forget this job?",
     body: () => html`
@@ -99,7 +101,7 @@ function changeLimit(job) {
       ${limitField("Requests at once", job.maxParallel, "Leave it empty to be limited by the remote alone.")}
       <label>Weight
         <input name="weight" type="number" min="1" max="1000" required .value=${job.weight}>
-        <small>Jobs on one remote take turns by weight: a 2 gets twice the turns of a 1.</small>
+        <small>Its share of the turns among the jobs on this remote.</small>
       </label>`,
     verb: "Save",
     submit: (fields) =>

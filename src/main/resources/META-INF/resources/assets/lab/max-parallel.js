@@ -8,12 +8,16 @@ import { select } from "./experiment.js";
 export const maxParallel = {
   id: "max-parallel",
   title: "A limit is a pool",
-  about: `A task starts as soon as any slot is free, and never waits for a whole batch. At the limit, add parks its
-    fiber. A callback cannot be parked, so it must queue.`,
+  about: html`A task starts as soon as any slot is free, and never waits for a whole batch. At the limit,
+    <code>add</code> parks its fiber. A callback cannot be parked, so it must <code>queue</code>.`,
   defaults: { maxParallel: "3", durationsMs: "900, 300, 500, 400, 200, 600, 300, 400", via: "add", producer: "fiber" },
   fields: (defaults) => html`
-    <label>Limit <input name="maxParallel" type="number" min="1" max="1000" required value=${defaults.maxParallel}></label>
-    <label class="wide">Each task's time, in ms <input name="durationsMs" required value=${defaults.durationsMs}></label>
+    <label>Limit
+      <input name="maxParallel" type="number" min="1" max="1000" required value=${defaults.maxParallel}>
+    </label>
+    <label class="wide">Each task's time, in ms
+      <input name="durationsMs" required value=${defaults.durationsMs}>
+    </label>
     ${select("Tasks go in by", "via", { add: "add", queue: "queue" }, defaults)}
     ${select("From", "producer", { fiber: "a fiber", callback: "a callback" }, defaults)}`,
   run,
@@ -36,7 +40,10 @@ function draw({ elapsedMs, peak, tasks }) {
   const bar = ({ startMs, endMs }, i) => html`
     <li>
       <span>Task ${i + 1}</span>
-      <span class="track"><i class="waits" .style=${width(startMs)}></i><i class="runs" .style=${width(endMs - startMs)}></i></span>
+      <span class="track">
+        <i class="waits" .style=${width(startMs)}></i>
+        <i class="runs" .style=${width(endMs - startMs)}></i>
+      </span>
       <small>${count(startMs)}–${count(endMs)} ms</small>
     </li>`;
   return html`

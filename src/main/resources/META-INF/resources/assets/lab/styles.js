@@ -11,7 +11,7 @@ export const styles = {
   id: "styles",
   title: "Three styles, one schedule",
   about: `The same three steps, written in three ways. Work that is scheduled in one tick runs in the next, so all
-    chains end on tick 3, however many there are. A fiber yields where a callback returns.`,
+    chains end on tick 3, however many there are. Over HTTP, a step runs in the tick after its answer.`,
   defaults: { chains: "1", io: "tick" },
   fields: (defaults) => [
     select("Chains", "chains", { 1: "1", 2: "2", 3: "3", 4: "4" }, defaults),
@@ -39,7 +39,9 @@ function timeline({ name, result, ticks, elapsedMs, trace }) {
   const threads = [...new Set(trace.map((event) => event.thread))];
   const line = ({ thread, event, detail }) => html`
     <li class=${event} .style=${`--track: ${threads.indexOf(thread)}`}>
-      <b>${event}</b> <span class="key">${detail}</span> <small>${thread.includes("eventloop") ? "loop" : thread}</small>
+      <b>${event}</b>
+      <span class="key">${detail}</span>
+      <small>${thread.includes("eventloop") ? "loop" : thread}</small>
     </li>`;
   const tick = (_, number) => html`
     <div class="tick">

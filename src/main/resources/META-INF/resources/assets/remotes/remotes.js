@@ -45,6 +45,7 @@ function card(remote) {
   const points = history.flatMap((sample) =>
     sample.remotes.filter((then) => then.name === remote.name).map((then) => ({ ...then, at: sample.at })),
   );
+  const lowered = html`<span class="warn">(${count(remote.workingLimit)} for now)</span>`;
   return html`
     <li class="card remote" id="remote-${remote.name}">
       <div class="remote-head">
@@ -55,7 +56,7 @@ function card(remote) {
       <div class="remote-head">
         <p class="slots">
           <b>${count(remote.active)}</b> of ${count(remote.maxParallel)} slots
-          ${remote.state === "throttled" ? html`<span class="warn">(${count(remote.workingLimit)} for now)</span>` : nothing}
+          ${remote.state === "throttled" ? lowered : nothing}
         </p>
         <button class="quiet" aria-label=${`Change limit of ${remote.name}`} @click=${() => changeLimit(remote)}>
           Change limit
@@ -73,7 +74,7 @@ function changeLimit(remote) {
       limitField(
         "Requests at once",
         remote.maxParallel,
-        "It holds for all jobs and nodes, also after a restart. Leave it empty to go back to the limit in the settings.",
+        "It holds on all nodes, also after a restart. Leave it empty to go back to the limit in the settings.",
       ),
     verb: "Save",
     submit: (fields) =>

@@ -61,7 +61,9 @@ class UploadForm {
       </div>
       <div class="fields">
         <label>Remote <select name="remote">${options}</select></label>
-        <label class="wide">Folder <input name="path" placeholder="Its root" autocomplete="off" autocapitalize="off"></label>
+        <label class="wide">Folder
+          <input name="path" placeholder="Its root" autocomplete="off" autocapitalize="off">
+        </label>
       </div>
       <small>A file replaces one of the same name there.</small>`;
   }
@@ -83,7 +85,8 @@ class UploadForm {
   #chooser(label, folder) {
     return html`
       <button type="button" @click=${(event) => event.currentTarget.nextElementSibling.click()}>${label}</button>
-      <input type="file" hidden multiple ?webkitdirectory=${folder} @change=${(event) => this.take(chosen(event.target))}>`;
+      <input type="file" hidden multiple ?webkitdirectory=${folder}
+        @change=${(event) => this.take(chosen(event.target))}>`;
   }
 
   async #submit(fields) {

@@ -36,7 +36,7 @@ function unfinished() {
 function run(upload) {
   return attempt(async () => {
     await upload.run();
-    if (upload.sentFiles === upload.totalFiles) {
+    if (upload.missingFiles === 0) {
       toast(`Sluice has the ${plural(upload.totalFiles, "file")}, and goes on even if you close this tab.`);
     }
   });
@@ -49,29 +49,37 @@ function cancel(upload) {
 
 function panel(upload) {
   const stuck = upload.state === "stuck";
-  const missing = upload.totalFiles - upload.sentFiles;
   const share = upload.totalBytes ? upload.sentBytes / upload.totalBytes : upload.sentFiles / upload.totalFiles;
-  const ways = html`
-    <button class="primary" @click=${() => run(upload)}>Try again</button>
-    ${missing ? html`<button @click=${() => attempt(() => upload.close())}>Finish without ${missing === 1 ? "it" : "them"}</button>` : nothing}`;
+  const refusals = upload.refused.slice(0, REFUSALS_SHOWN).map(({ key, reason }) => failure(key, reason));
   return html`
-    <section class="card job upload">
+    <section class="card job upload ${upload.state}">
       <div class="job-head">
         <h2 aria-live="polite">
-          ${stuck ? trouble(missing) : "Sending from this browser. Keep the tab open."}
-          <span class="name from">for ${visible(upload.job.to)}</span>
+          ${stuck ? trouble(upload) : "Keep this tab open while it sends"}
+          <span class="name from">to ${visible(upload.job.to)}</span>
         </h2>
-        <div class="buttons">${stuck ? ways : nothing}<button @click=${() => cancel(upload)}>Cancel the job</button></div>
+        <div class="buttons">
+          ${stuck ? waysOut(upload) : nothing}
+          <button @click=${() => cancel(upload)}>Cancel the job</button>
+        </div>
       </div>
       <div class="bar running"><i class="done" .style=${`width: ${share * 100}%`}></i></div>
       <p class="facts">
         <span><b>${count(upload.sentFiles)}</b> of ${plural(upload.totalFiles, "file")}</span>
         <span>${size(upload.sentBytes)} of ${size(upload.totalBytes)}</span>
       </p>
-      ${upload.refused.length ? html`<ul class="failures">${upload.refused.slice(0, REFUSALS_SHOWN).map(({ key, reason }) => failure(key, reason))}</ul>` : nothing}
+      ${refusals.length ? html`<ul class="failures">${refusals}</ul>` : nothing}
     </section>`;
 }
 
-function trouble(missing) {
-  return missing ? `${plural(missing, "file")} did not reach Sluice` : "The job could not be closed";
+function trouble({ missingFiles }) {
+  return missingFiles ? `${plural(missingFiles, "file")} did not reach Sluice` : "The job could not be closed";
+}
+
+function waysOut(upload) {
+  const them = upload.missingFiles === 1 ? "it" : "them";
+  const finish = html`<button @click=${() => attempt(() => upload.close())}>Finish without ${them}</button>`;
+  return html`
+    <button class="primary" @click=${() => run(upload)}>Try again</button>
+    ${upload.missingFiles ? finish : nothing}`;
 }

@@ -31,6 +31,10 @@ export class Upload {
     this.#onChange = onChange;
   }
 
+  get missingFiles() {
+    return this.totalFiles - this.sentFiles;
+  }
+
   get sentBytes() {
     return [...this.#bytesOnTheWay.values()].reduce((sum, bytes) => sum + bytes, this.#sentBytes);
   }
@@ -45,7 +49,7 @@ export class Upload {
     if (this.state === "over") {
       return;
     }
-    if (this.sentFiles < this.totalFiles) {
+    if (this.missingFiles > 0) {
       this.#become("stuck");
     } else {
       await this.close();

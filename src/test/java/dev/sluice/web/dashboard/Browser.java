@@ -135,8 +135,12 @@ final class Browser implements AutoCloseable {
                 .toList();
     }
 
+    /** Repeats a step until it passes, or the page has a complaint. */
     void eventually(ThrowingRunnable step) {
         await().atMost(PATIENCE)
+                .failFast(() -> {
+                    assertThat(complaints()).isEmpty();
+                })
                 .pollInSameThread()
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(50))
