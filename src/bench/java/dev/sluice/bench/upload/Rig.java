@@ -43,11 +43,11 @@ final class Rig implements AutoCloseable {
                         root, endpoint, parallel, Minio.BUCKET, endpoint, Minio.ACCESS_KEY, Minio.SECRET_KEY, parallel);
     }
 
-    /** A service that sends to the target, and has sent 20,000 small files three times to this location. */
+    /** A service that sends to the target, and has sent 20,000 small files five times to this location. */
     Service warmService(int parallel, String to) throws IOException, InterruptedException {
         Data data = data(20_000, SMALL);
         var service = new Service(scratch, remotes(target.url(), parallel), "");
-        for (int i = 0; i < 3; i++) {
+        for (int i = 0; i < 5; i++) {
             checked(data, Target.Conduct.PROMPT, () -> service.upload(data, to));
         }
         return service;

@@ -2,6 +2,7 @@ package dev.sluice.bench.upload;
 
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
+import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.BitSet;
@@ -12,8 +13,8 @@ import java.util.Random;
  * is as cheap as it can be made, because it shares the cores with what it measures.
  */
 final class Target implements AutoCloseable {
-    private final Vertx vertx =
-            Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1).setPreferNativeTransport(true));
+    // Not the native transport: that is io_uring here, which stops answering after some thousands of connections.
+    private final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
     private final int port;
 
     // Guarded by this.
@@ -86,6 +87,10 @@ final class Target implements AutoCloseable {
 
     private synchronized void take(HttpServerRequest request) {
         request.exceptionHandler(_ -> {});
+        if (!request.method().equals(HttpMethod.PUT)) {
+            var _ = request.response().setStatusCode(404).end();
+            return;
+        }
         if (open >= conduct.capacity) {
             refusals++;
             request.endHandler(_ -> refuse(request, 503, "SlowDown"));
