@@ -468,6 +468,57 @@
       </properties>
     </profile>
 
+    <!-- Builds target/sluice-VERSION-runner with GraalVM or Mandrel 25, and runs the packaged program's tests on it. -->
+    <profile>
+      <id>native</id>
+      <properties>
+        <quarkus.native.enabled>true</quarkus.native.enabled>
+        <assembly.skipAssembly>true</assembly.skipAssembly>
+        <quarkus.native.resources.includes>dev/sluice/**/*.txt,db/migration/*.sql</quarkus.native.resources.includes>
+        <quarkus.native.enable-https-url-handler>true</quarkus.native.enable-https-url-handler>
+        <!-- Initialised late: what holds random numbers, the count of cores, threads or native libraries. -->
+        <quarkus.native.additional-build-args>-J-Dsun.jnu.encoding=UTF-8,--initialize-at-run-time=dev.sluice.upload.queue.Ids,--initialize-at-run-time=dev.sluice.remote.s3.Hashing,--initialize-at-run-time=software.amazon.awssdk,--initialize-at-run-time=io.netty.incubator.channel.uring</quarkus.native.additional-build-args>
+        <quarkus.datasource.health.enabled>false</quarkus.datasource.health.enabled>
+      </properties>
+      <!-- These only make their libraries work in a binary: Sluice opens its database itself. SQLite, Jdbi and the AWS SDK bring their own metadata. -->
+      <dependencies>
+        <dependency>
+          <groupId>io.quarkus</groupId>
+          <artifactId>quarkus-flyway</artifactId>
+        </dependency>
+        <dependency>
+          <groupId>io.quarkus</groupId>
+          <artifactId>quarkus-jdbc-postgresql</artifactId>
+        </dependency>
+        <!-- Never called, but the SDK refers to it, and Quarkus links every reference at build time. -->
+        <dependency>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>http-auth-aws-crt</artifactId>
+          <scope>runtime</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <!-- The others are about the launcher, the archive or the JVM. -->
+              <includes>
+                <include>**/ClientIT.java</include>
+                <include>**/CrashIT.java</include>
+                <include>**/DemoIT.java</include>
+                <include>**/NamesIT.java</include>
+                <include>**/PackageIT.java</include>
+              </includes>
+              <systemPropertyVariables>
+                <native.image.path>${project.build.directory}/${project.build.finalName}-runner</native.image.path>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- Compiles src/bench/java against the tests and JMH, and writes its class path to target/bench.classpath. -->
     <profile>
       <id>bench</id>

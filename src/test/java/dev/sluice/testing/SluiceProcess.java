@@ -29,7 +29,9 @@ import org.awaitility.core.ConditionTimeoutException;
  * folder, which also takes its state and its output. Closing it kills it.
  */
 public final class SluiceProcess implements AutoCloseable {
-    public static final Path LAUNCHER = Path.of("sluice").toAbsolutePath();
+    /** The launcher, or in a native build the binary. */
+    public static final Path LAUNCHER =
+            Path.of(System.getProperty("native.image.path", "sluice")).toAbsolutePath();
 
     private static final Duration PATIENCE = Duration.ofSeconds(90);
     private static final Pattern LISTENING = Pattern.compile("listening on (http://\\S+)\\R");
