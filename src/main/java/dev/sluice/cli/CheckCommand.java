@@ -7,6 +7,7 @@ import dev.sluice.remote.Failure;
 import dev.sluice.remote.Remote;
 import dev.sluice.remote.RemoteSettings;
 import dev.sluice.remote.Result;
+import dev.sluice.web.pages.PageFiles;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -17,7 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-/** Reads the settings and tries each remote. It leaves the data folder alone, so the service may be running. */
+/** Reads the settings and the pages, and tries each remote. It leaves the data folder alone, so the service may be running. */
 @Command(name = "check", description = "Validates the settings and tries each remote.", footer = """
 
         It stores nothing. It exits 0 if all is well, 2 if the settings or credentials
@@ -40,6 +41,7 @@ final class CheckCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Settings settings = settingsOptions.load(shell, Map.of());
+        var _ = PageFiles.read(settings);
         try (var standalone = new Standalone(shell)) {
             List<CompletableFuture<Result<String>>> tries = settings.remotes().stream()
                     .map(remote -> check(standalone.vertx(), remote))

@@ -2,6 +2,7 @@ package dev.sluice.cli;
 
 import dev.sluice.app.Settings;
 import dev.sluice.app.SettingsFile;
+import dev.sluice.lab.github.GithubStandIn;
 import dev.sluice.upload.Jobs;
 import dev.sluice.upload.job.JobRequest;
 import dev.sluice.upload.job.Location;
@@ -10,12 +11,14 @@ import io.vertx.core.VertxOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A throwaway folder with files to send, and loopback servers to send them to. Closing it removes both. */
 final class Demo implements AutoCloseable {
+    private static final Duration GITHUB_LATENCY = Duration.ofMillis(300);
 
     private final Path folder = Files.createTempDirectory("sluice-demo");
     private final Vertx vertx =
@@ -23,6 +26,7 @@ final class Demo implements AutoCloseable {
     private final String server = DemoServer.start(vertx);
 
     Demo() throws IOException {
+        GithubStandIn github = GithubStandIn.start(vertx, GITHUB_LATENCY).join();
         Files.writeString(settingsFile(), """
                 sluice:
                   remotes:
@@ -31,7 +35,9 @@ final class Demo implements AutoCloseable {
                     partner: { type: http, url: "%1$s/partner", max-parallel: 8 }
                     crowded: { type: http, url: "%1$s/crowded", max-parallel: 16 }
                     quick: { type: http, url: "%1$s/quick" }
-                """.formatted(server));
+                    github-api: { type: http, url: "%2$s" }
+                    github-raw: { type: http, url: "%3$s" }
+                """.formatted(server, github.apiUrl(), github.rawUrl()));
         samples("photos", "photo-%04d.jpg", 2000);
         samples("logs", "day-%03d.log", 600);
         samples("invoices", "invoice-%02d.pdf", 30);

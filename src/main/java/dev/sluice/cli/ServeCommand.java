@@ -1,6 +1,8 @@
 package dev.sluice.cli;
 
+import dev.sluice.app.Settings;
 import dev.sluice.web.Service;
+import dev.sluice.web.pages.PageFiles;
 import java.util.HashMap;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +30,7 @@ final class ServeCommand implements Callable<Integer> {
     String port;
 
     @Mixin
-    SettingsOptions settings = new SettingsOptions();
+    SettingsOptions settingsOptions = new SettingsOptions();
 
     ServeCommand(Shell shell) {
         this.shell = shell;
@@ -43,6 +45,9 @@ final class ServeCommand implements Callable<Integer> {
         if (port != null) {
             flags.put("sluice.port", port);
         }
-        return Service.run(settings.load(shell, flags));
+        Settings settings = settingsOptions.load(shell, flags);
+        // A broken page is reported now, in one line, and not from the depths of Quarkus's start.
+        var _ = PageFiles.read(settings);
+        return Service.run(settings);
     }
 }

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -54,6 +55,20 @@ class CommandsTest {
         Invocation run = Invocation.of(folder, "serve", "--config", folder.resolve("sluice.yaml"));
 
         assertThat(run.exited(2).err().lines()).singleElement().asString().contains("line 2", "sluice.prot");
+    }
+
+    @Test
+    void serveAndCheckNameABrokenPageInOneLine() throws IOException {
+        SampleFiles.write(folder, "sluice.yaml", "sluice: { port: 0 }");
+        SampleFiles.write(folder, "pages/team.html", "{#if open}never closed");
+
+        for (String command : List.of("serve", "check")) {
+            assertThat(Invocation.of(folder, command, "--config", folder.resolve("sluice.yaml"))
+                            .exited(2)
+                            .err())
+                    .contains("team.html")
+                    .hasLineCount(1);
+        }
     }
 
     @Test

@@ -71,6 +71,35 @@ class UploadIT {
     }
 
     @Test
+    void ctrlCEndsItWithASummaryAndTheJobAsItStands() throws Exception {
+        SampleFiles.make(folder.resolve("source"), 20);
+        receiver.hold();
+        // A build that runs in the background inherits an ignored SIGINT, and a shell cannot undo that.
+        String heedingSigint = "$SIG{INT} = 'DEFAULT'; exec @ARGV";
+        try (var run = SluiceProcess.program(
+                folder,
+                Map.of(),
+                "perl",
+                "-e",
+                heedingSigint,
+                SluiceProcess.LAUNCHER.toString(),
+                "upload",
+                "source",
+                receiver.url(),
+                "-p",
+                "4",
+                "--json")) {
+            receiver.awaitOpen(4);
+
+            run.signal("INT");
+
+            assertThat(run.awaitExit()).isEqualTo(130);
+            assertThat(run.err()).contains("Stopped after", "20 left").doesNotContain("Exception");
+            assertThat(JobJson.read(run.out(), Job.class).files().queued()).isEqualTo(20);
+        }
+    }
+
+    @Test
     void afterSigkillItGoesOnAndASkippingRunThenMakesNoRequest() throws Exception {
         Map<String, String> files = SampleFiles.make(folder.resolve("source"), 200);
         receiver.script(request -> request.number() <= 80 ? Answer.usual() : Answer.neverAnswer());
