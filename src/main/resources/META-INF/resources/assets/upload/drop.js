@@ -44,15 +44,16 @@ async function dropped(items) {
   // The items can be read only until the event ends, so before the first await.
   const roots = items.map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
   const found = [];
-  const add = (key, file) => checkCount(found.push({ key, file }));
+  const add = (key, open) => checkCount(found.push({ key, open }));
   for (const { entry, file } of roots) {
     if (entry?.isDirectory) {
       await walk(entry, entry.name, add);
     } else {
-      add(file.name, file);
+      add(file.name, () => file);
     }
   }
-  return found;
+  // Opening a file is slow beside listing it, so none is opened until their number is known to be acceptable.
+  return Promise.all(found.map(async ({ key, open }) => ({ key, file: await open() })));
 }
 
 async function walk(folder, path, add) {
@@ -65,7 +66,7 @@ async function walk(folder, path, add) {
       if (entry.isDirectory) {
         await walk(entry, key, add);
       } else {
-        add(key, await read(key, (resolve, reject) => entry.file(resolve, reject)));
+        add(key, () => read(key, (resolve, reject) => entry.file(resolve, reject)));
       }
     }
   }

@@ -4,7 +4,7 @@ import { jobUrl, send } from "../api.js";
 import { failure } from "../jobs/failures.js";
 import { html, nothing, repeat } from "../lit.js";
 import { count, plural, size, visible } from "../ui/format.js";
-import { redraw } from "../ui/live.js";
+import { refresh } from "../ui/live.js";
 import { attempt, toast } from "../ui/toast.js";
 import { Upload } from "./upload.js";
 
@@ -19,7 +19,7 @@ addEventListener("beforeunload", (event) => {
 });
 
 export function startUpload(job, files) {
-  const upload = new Upload(job, files, redraw);
+  const upload = new Upload(job, files, refresh);
   uploads.push(upload);
   run(upload);
 }

@@ -21,14 +21,14 @@ export class Upload {
   #bytesOnTheWay = new Map();
   #refusedInARow = 0;
   #stop = new AbortController();
-  #onChange;
+  #onState;
 
-  constructor(job, files, onChange) {
+  constructor(job, files, onState) {
     this.job = job;
     this.totalFiles = files.length;
     this.totalBytes = files.reduce((sum, { file }) => sum + file.size, 0);
     this.#waiting = [...files];
-    this.#onChange = onChange;
+    this.#onState = onState;
   }
 
   get missingFiles() {
@@ -81,10 +81,7 @@ export class Upload {
 
   async #send({ key, file }) {
     try {
-      await putFile(this.job.id, key, file, this.#stop.signal, (bytes) => {
-        this.#bytesOnTheWay.set(file, bytes);
-        this.#onChange();
-      });
+      await putFile(this.job.id, key, file, this.#stop.signal, (bytes) => this.#bytesOnTheWay.set(file, bytes));
       this.sentFiles++;
       this.#sentBytes += file.size;
       this.#refusedInARow = 0;
@@ -93,11 +90,10 @@ export class Upload {
       this.#refusedInARow++;
     }
     this.#bytesOnTheWay.delete(file);
-    this.#onChange();
   }
 
   #become(state) {
     this.state = state;
-    this.#onChange();
+    this.#onState();
   }
 }
