@@ -70,6 +70,7 @@ public final class PingPong {
             round.stop();
         }
         awaitInTime(round.ended());
+        awaitInTime(selector.settle());
     }
 
     /** The score of all rounds so far. */

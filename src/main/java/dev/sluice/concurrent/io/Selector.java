@@ -129,6 +129,20 @@ public final class Selector implements AutoCloseable {
         }
     }
 
+    /**
+     * Completes once the loop has heard the last of the sockets that are closed. Netty's io_uring knows a socket only by
+     * its descriptor, so when a burst of closes fills the ring, their late events can reach a new socket with that number.
+     */
+    CompletableFuture<Boolean> settle() {
+        var settled = new CompletableFuture<Boolean>();
+        loop.execute(() -> {
+            transport.submit(loop.next());
+            // Unlike a plain task, a scheduled one runs only after the loop has looked at its events.
+            var _ = loop.schedule(() -> settled.complete(true), 0, TimeUnit.NANOSECONDS);
+        });
+        return settled;
+    }
+
     static <T> CompletableFuture<T> stage(ChannelFuture operation, Supplier<T> value) {
         var result = new CompletableFuture<T>();
         Runnable settle = () -> {

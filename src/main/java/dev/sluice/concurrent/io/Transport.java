@@ -1,6 +1,7 @@
 package dev.sluice.concurrent.io;
 
 import io.netty.channel.Channel;
+import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.ServerChannel;
 import io.netty.channel.epoll.Epoll;
@@ -16,6 +17,7 @@ import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.channel.unix.DomainSocketAddress;
 import io.netty.incubator.channel.uring.IOUring;
+import io.netty.incubator.channel.uring.IOUringEventLoop;
 import io.netty.incubator.channel.uring.IOUringEventLoopGroup;
 import io.netty.incubator.channel.uring.IOUringServerSocketChannel;
 import io.netty.incubator.channel.uring.IOUringSocketChannel;
@@ -37,6 +39,9 @@ interface Transport {
     EventLoopGroup loop(ThreadFactory thread);
 
     Endpoint endpoint(SocketAddress address);
+
+    /** Hands the kernel any operations that the loop has put off. Called on that loop. */
+    default void submit(EventLoop loop) {}
 
     final class Nio implements Transport {
         @Override
@@ -79,7 +84,8 @@ interface Transport {
     }
 
     final class LinuxIoUring implements Transport {
-        private static final int RING_SIZE = 16_384;
+        /** The kernel's largest. Closing a socket takes three entries, and a full ring calls for {@link Selector#settle}. */
+        private static final int RING_SIZE = 32_768;
         /** Past this many sockets Netty would hand every operation to the kernel's worker threads. */
         private static final int ASYNC_THRESHOLD = Integer.MAX_VALUE;
 
@@ -99,6 +105,11 @@ interface Transport {
                 throw new UnsupportedOperationException("The io_uring back end has no Unix sockets: use nio or epoll");
             }
             return new Endpoint(address, IOUringSocketChannel.class, IOUringServerSocketChannel.class);
+        }
+
+        @Override
+        public void submit(EventLoop loop) {
+            ((IOUringEventLoop) loop).submitIO();
         }
     }
 }
