@@ -14,7 +14,12 @@ public record StyleQuery(
         @Parameter(
                 description = "How many chains run side by side",
                 example = "100",
-                schema = @Schema(type = SchemaType.INTEGER, minimum = "1", maximum = "" + StyleQuery.MAX_CHAINS))
+                schema =
+                        @Schema(
+                                type = SchemaType.INTEGER,
+                                defaultValue = "1",
+                                minimum = "1",
+                                maximum = "" + StyleQuery.MAX_CHAINS))
         String chains,
 
         @RestQuery

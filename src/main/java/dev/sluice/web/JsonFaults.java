@@ -51,7 +51,9 @@ final class JsonFaults {
         if (type == Boolean.class || type == boolean.class) {
             return "true or false";
         }
-        return type.isPrimitive() || Number.class.isAssignableFrom(type) ? "a whole number" : "an object";
+        return type.isPrimitive() || Number.class.isAssignableFrom(type)
+                ? "a whole number, with no point or quotes"
+                : "an object";
     }
 
     private static String sentence(Throwable cause, String subject) {

@@ -62,6 +62,14 @@ class OpenApiTest {
                 .noneMatch(ref -> document.at(ref.substring(1)).isMissingNode());
     }
 
+    @Test
+    void theDefaultOfANumberIsANumber() {
+        assertThat(document.findValues("schema"))
+                .filteredOn(schema -> schema.path("type").asText().equals("integer") && schema.has("default"))
+                .isNotEmpty()
+                .allMatch(schema -> schema.get("default").isInt());
+    }
+
     @ParameterizedTest
     @ValueSource(classes = {JobsResource.class, RemotesResource.class})
     void everyMethodOfAResourceIsThere(Class<?> resource) {

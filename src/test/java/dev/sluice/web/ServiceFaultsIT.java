@@ -56,7 +56,9 @@ class ServiceFaultsIT {
         }
     }
 
+    /** It needs no server, but it writes too much to disk for every build. */
     @Test
+    @Tag("servers")
     void aBodyOf3GibPassesThroughASmallHeap() throws IOException {
         long size = 3L << 30;
         Path body = folder.resolve("body");
