@@ -9,7 +9,10 @@ import java.util.stream.Stream;
 /** An upstream on loopback. The first segment of a path is the milliseconds that its answer takes. */
 final class SlowShop {
     final AtomicInteger requests = new AtomicInteger();
+
+    /** The most requests open at once. One that is answered without delay is never open beside another. */
     final AtomicInteger peak = new AtomicInteger();
+
     final String url;
     private final Vertx vertx;
     private int open;

@@ -1,7 +1,5 @@
 package dev.sluice.web.pages;
 
-import dev.sluice.upload.job.Code;
-import dev.sluice.upload.job.Rejection;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.http.HttpServerRequest;
@@ -56,13 +54,9 @@ public class PagesResource {
     /** The first value of each parameter. Quarkus's own reading would end a value at a semicolon. */
     private static Map<String, String> query(HttpServerRequest request) {
         var query = new LinkedHashMap<String, String>();
-        try {
-            new QueryStringDecoder(request.uri(), StandardCharsets.UTF_8, true, MOST_PARAMETERS, true)
-                    .parameters()
-                    .forEach((name, values) -> query.put(name, values.getFirst()));
-        } catch (IllegalArgumentException e) {
-            throw new Rejection(Code.INVALID_REQUEST, "The query has a % that starts no escape: write it as %25", e);
-        }
+        new QueryStringDecoder(request.uri(), StandardCharsets.UTF_8, true, MOST_PARAMETERS, true)
+                .parameters()
+                .forEach((name, values) -> query.put(name, values.getFirst()));
         return query;
     }
 }
