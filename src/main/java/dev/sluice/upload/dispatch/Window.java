@@ -5,20 +5,24 @@ import dev.sluice.concurrent.flow.Slot;
 import dev.sluice.upload.queue.Activity;
 import dev.sluice.upload.queue.Claim;
 import dev.sluice.upload.queue.Outcome;
-import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The files that one lane has claimed on this node, each on its own fiber. A file first waits to be admitted, which
- * bounds how many are open and hold buffers, and then its requests wait for their slots.
+ * The files that one lane has claimed on this node. A file first waits to be admitted, which bounds how many are open
+ * and hold buffers. Only then does it get a fiber, whose requests wait for their slots.
  */
 final class Window {
-    private final Map<Transfer, Thread> fibers = new ConcurrentHashMap<>();
-    private final Set<Transfer> withdrawn = ConcurrentHashMap.newKeySet();
+    private static final ThreadFactory FIBERS =
+            Thread.ofVirtual().name("sluice-transfer").factory();
+
+    private final Set<Entry> entries = ConcurrentHashMap.newKeySet();
     private final AtomicInteger unadmitted = new AtomicInteger();
     private final Lane admission;
     private final Recorder recorder;
@@ -34,29 +38,31 @@ final class Window {
     }
 
     void add(Transfer transfer) {
-        Thread fiber = Thread.ofVirtual().name("sluice-transfer").unstarted(() -> run(transfer));
+        var entry = new Entry(transfer, admission.acquire());
         unadmitted.incrementAndGet();
-        fibers.put(transfer, fiber);
-        fiber.start();
+        entries.add(entry);
+        var _ = entry.admitted.whenComplete((slot, cancelled) -> {
+            unadmitted.decrementAndGet();
+            if (cancelled == null) {
+                entry.start(slot);
+                shrunk.run();
+            } else {
+                leave(entry, transfer.returned());
+            }
+        });
     }
 
     /** Stops these transfers and gives their files back. One that is just succeeding still counts as done. */
     void withdraw(Predicate<Claim> which) {
-        // The fiber removes itself from the map first and from the set second, so the set cannot be left with it.
-        for (Transfer transfer : fibers.keySet()) {
-            if (which.test(transfer.claim())) {
-                fibers.computeIfPresent(transfer, (_, fiber) -> {
-                    if (withdrawn.add(transfer)) {
-                        fiber.interrupt();
-                    }
-                    return fiber;
-                });
+        for (Entry entry : entries) {
+            if (which.test(entry.transfer.claim()) && !entry.admitted.cancel(false)) {
+                entry.interrupt();
             }
         }
     }
 
     int size() {
-        return fibers.size();
+        return entries.size();
     }
 
     int unadmitted() {
@@ -64,37 +70,57 @@ final class Window {
     }
 
     Stream<Activity.Sending> sending() {
-        return fibers.keySet().stream().flatMap(transfer -> transfer.sending().stream());
+        return entries.stream().flatMap(entry -> entry.transfer.sending().stream());
     }
 
-    private void run(Transfer transfer) {
-        Outcome outcome = transfer.returned();
-        try (Slot _ = admit()) {
-            outcome = transfer.run();
-            // An interrupt can surface as a failure to read, which must not cost the file an attempt.
-            if (withdrawn.contains(transfer) && !(outcome instanceof Outcome.Done)) {
-                outcome = transfer.returned();
-            }
-        } catch (InterruptedException e) {
-            outcome = transfer.returned();
-        } finally {
-            totals.add(outcome);
-            recorder.add(outcome);
-            fibers.remove(transfer);
-            withdrawn.remove(transfer);
-            if (fibers.isEmpty()) {
-                recorder.hurry();
-            }
-            shrunk.run();
+    private void leave(Entry entry, Outcome outcome) {
+        totals.add(outcome);
+        recorder.add(outcome);
+        entries.remove(entry);
+        if (entries.isEmpty()) {
+            recorder.hurry();
         }
+        shrunk.run();
     }
 
-    private Slot admit() throws InterruptedException {
-        try {
-            return admission.take();
-        } finally {
-            unadmitted.decrementAndGet();
-            shrunk.run();
+    private final class Entry {
+        private final Transfer transfer;
+        private final CompletableFuture<Slot> admitted;
+        private @Nullable Thread fiber;
+        private volatile boolean withdrawn;
+
+        Entry(Transfer transfer, CompletableFuture<Slot> admitted) {
+            this.transfer = transfer;
+            this.admitted = admitted;
+        }
+
+        synchronized void start(Slot slot) {
+            fiber = FIBERS.newThread(() -> run(slot));
+            fiber.start();
+        }
+
+        /** Interrupts once at most. A fiber that has yet to start sees the flag instead. */
+        synchronized void interrupt() {
+            boolean first = !withdrawn;
+            withdrawn = true;
+            if (first && fiber != null) {
+                fiber.interrupt();
+            }
+        }
+
+        private void run(Slot slot) {
+            Outcome outcome = transfer.returned();
+            try (slot) {
+                outcome = withdrawn ? outcome : transfer.run();
+                // An interrupt can surface as a failure to read, which must not cost the file an attempt.
+                if (withdrawn && !(outcome instanceof Outcome.Done)) {
+                    outcome = transfer.returned();
+                }
+            } catch (InterruptedException e) {
+                outcome = transfer.returned();
+            } finally {
+                leave(this, outcome);
+            }
         }
     }
 }
