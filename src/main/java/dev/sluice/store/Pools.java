@@ -2,7 +2,10 @@ package dev.sluice.store;
 
 import io.agroal.api.AgroalDataSource;
 import io.agroal.api.configuration.AgroalConnectionPoolConfiguration.ConnectionValidator;
+import io.agroal.api.configuration.supplier.AgroalConnectionFactoryConfigurationSupplier;
 import io.agroal.api.configuration.supplier.AgroalDataSourceConfigurationSupplier;
+import io.agroal.api.security.NamePrincipal;
+import io.agroal.api.security.SimplePassword;
 import java.time.Duration;
 import java.util.Properties;
 
@@ -20,11 +23,20 @@ final class Pools {
                         .connectionFactoryConfiguration(factory -> {
                             properties
                                     .stringPropertyNames()
-                                    .forEach(name -> factory.jdbcProperty(name, properties.getProperty(name)));
+                                    .forEach(name -> set(factory, name, properties.getProperty(name)));
                             return factory.connectionProviderClass(driver)
                                     .jdbcUrl(url)
                                     .trackJdbcResources(false);
                         }));
         return new io.agroal.pool.DataSource(settings.get());
+    }
+
+    /** Agroal refuses a login among the driver's properties. */
+    private static void set(AgroalConnectionFactoryConfigurationSupplier factory, String name, String value) {
+        switch (name) {
+            case "user" -> factory.principal(new NamePrincipal(value));
+            case "password" -> factory.credential(new SimplePassword(value));
+            default -> factory.jdbcProperty(name, value);
+        }
     }
 }
