@@ -345,7 +345,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>${surefire.version}</version>
         <configuration>
-          <argLine>@{argLine} ${test.jvm}</argLine>
+          <!-- Given a test host, Quarkus would start nothing and expect a service to be running there. -->
+          <argLine>@{argLine} ${test.jvm} -Dquarkus.http.test-host=</argLine>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             <LC_ALL>C.UTF-8</LC_ALL>
@@ -505,6 +506,7 @@
               <!-- The others are about the launcher, the archive or the JVM. -->
               <includes>
                 <include>**/ClientIT.java</include>
+                <include>**/ComposeIT.java</include>
                 <include>**/CrashIT.java</include>
                 <include>**/DemoIT.java</include>
                 <include>**/NamesIT.java</include>

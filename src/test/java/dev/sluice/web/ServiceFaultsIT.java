@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What a caller of the packaged service sees when an address is sloppy, or the heap, the disk or the database is the limit. */
+/** The packaged service with awkward addresses and names, a small heap, a failing disk and no database. */
 class ServiceFaultsIT {
     private static final String LOCAL = "remotes: { local: { type: file, path: local, writable: true } }\n";
 
@@ -53,6 +53,26 @@ class ServiceFaultsIT {
                         .contains("write a % as %25");
             }
             assertThat(service.log()).doesNotContain("ERROR");
+        }
+    }
+
+    @Test
+    void aFailedFilesNameStaysTextInTheLogNextToItsJob() throws IOException {
+        try (var receiver = Receiver.start();
+                var service = SluiceProcess.serve(
+                        folder,
+                        "remotes: { partner: { type: http, url: '%s', max-attempts: 1 } }".formatted(receiver.url()))) {
+            receiver.script(request -> Receiver.Answer.status(500).body(request.path()));
+            String path = file(REMOTES + "/partner", "name\nforged\033[2J");
+
+            String id =
+                    Caller.of(service.url()).put(path + "?wait=30s", "x").job().id();
+
+            await().until(() -> service.log().contains("forged"));
+            assertThat(service.log()).doesNotContain("\033");
+            assertThat(service.log().lines())
+                    .filteredOn(line -> line.contains("forged"))
+                    .allMatch(line -> line.contains(id));
         }
     }
 
