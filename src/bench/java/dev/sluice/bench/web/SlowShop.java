@@ -1,4 +1,4 @@
-package dev.sluice.bench.pages;
+package dev.sluice.bench.web;
 
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
