@@ -3,7 +3,6 @@ package dev.sluice.upload;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.upload.job.Code;
-import dev.sluice.upload.job.Keys;
 import dev.sluice.upload.job.Listing;
 import dev.sluice.upload.job.Rejection;
 import java.util.Base64;
@@ -38,10 +37,19 @@ final class Cursors {
         if (cursor == null || cursor.isEmpty()) {
             return Optional.empty();
         }
+        // A failed file may be listed under a name that is no valid key, so only what no store can hold is refused.
         try {
-            return Optional.of(Keys.check(new String(Base64.getUrlDecoder().decode(cursor), UTF_8)));
-        } catch (IllegalArgumentException | Rejection e) {
-            throw new Rejection(Code.INVALID_REQUEST, "cursor must be the 'next' of an earlier page");
+            String place = new String(Base64.getUrlDecoder().decode(cursor), UTF_8);
+            if (place.indexOf(0) >= 0) {
+                throw unknown();
+            }
+            return Optional.of(place);
+        } catch (IllegalArgumentException _) {
+            throw unknown();
         }
+    }
+
+    private static Rejection unknown() {
+        return new Rejection(Code.INVALID_REQUEST, "cursor must be the 'next' of an earlier page");
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.testing.Receiver;
 import dev.sluice.testing.Receiver.Answer;
 import dev.sluice.testing.SampleFiles;
+import dev.sluice.upload.job.Listing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +15,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -172,6 +174,20 @@ class UploadTest {
         assertThat(run.exited(1).err())
                 .contains("gone: The source cannot be read: it does not exist", "../out: Its key");
         assertThat(arrived()).containsExactly("a");
+    }
+
+    @Test
+    void moreThanAPageOfNamesThatAreNoKeysAreAllListedAsFailed() throws Exception {
+        write("a");
+        List<String> outside = IntStream.rangeClosed(0, Listing.MAX_LIMIT)
+                .mapToObj(n -> "/elsewhere/" + n)
+                .toList();
+        Path list = Files.write(folder.resolve("list.txt"), outside);
+        Path failed = folder.resolve("failed.txt");
+
+        upload("--files-from", list, "--failed-to", failed).exited(1);
+
+        assertThat(Files.readAllLines(failed)).hasSameElementsAs(outside);
     }
 
     @Test
