@@ -29,34 +29,8 @@ public record Settings(
         Duration keepFinished,
         List<RemoteSettings> remotes) {
 
-    static final Duration DEFAULT_PAGES_TIMEOUT = Duration.ofSeconds(10);
-
-    /** Settings that leave pages at their defaults. */
-    public Settings(
-            String host,
-            int port,
-            Optional<Secret> token,
-            Path dataDir,
-            Optional<Database> database,
-            Path pagesDir,
-            boolean labEnabled,
-            Limits limits,
-            Duration keepFinished,
-            List<RemoteSettings> remotes) {
-        this(
-                host,
-                port,
-                token,
-                dataDir,
-                database,
-                pagesDir,
-                DEFAULT_PAGES_TIMEOUT,
-                false,
-                labEnabled,
-                limits,
-                keepFinished,
-                remotes);
-    }
+    /** The deadline of a page, where the settings state none. */
+    public static final Duration DEFAULT_PAGES_TIMEOUT = Duration.ofSeconds(10);
 
     /** A PostgreSQL database that several nodes may share. */
     public record Database(Secret url, Optional<String> username, Optional<Secret> password) {}

@@ -40,6 +40,8 @@ final class LocalRun implements Run, AutoCloseable {
                 state.path(),
                 Optional.empty(),
                 state.path(),
+                Settings.DEFAULT_PAGES_TIMEOUT,
+                false,
                 false,
                 Settings.Limits.DEFAULT,
                 StateFolder.KEPT,

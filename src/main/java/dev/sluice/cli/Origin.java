@@ -35,8 +35,7 @@ final class Origin implements AutoCloseable {
         if (!folder && options.filesFrom != null) {
             throw Complaint.usage("--files-from lists files below SRC, so SRC must be a folder");
         }
-        // No configured remote has a dot in its name. A job keeps this name, and so is taken up only with the same
-        // list.
+        // No configured remote has a dot in its name. A job keeps this one, so only the same list takes it up.
         String name = options.filesFrom == null
                 ? "this.machine"
                 : "list."

@@ -13,7 +13,6 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -57,9 +56,7 @@ record StateFolder(Path all, Path path) {
     }
 
     static String digest(String text) {
-        return HexFormat.of()
-                .formatHex(Digests.sha256().digest(text.getBytes(UTF_8)))
-                .substring(0, NAME_LENGTH);
+        return Digests.sha256Hex(text.getBytes(UTF_8)).substring(0, NAME_LENGTH);
     }
 
     /** Removes a folder with all that is in it. */

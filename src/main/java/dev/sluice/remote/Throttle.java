@@ -226,7 +226,7 @@ public final class Throttle {
             wait = pace.book(amount, perSecond * Math.max(1, ceiling()) / maxParallel, now());
         }
         if (wait > 0) {
-            Fibers.await(new CompletableFuture<Boolean>().completeOnTimeout(true, wait, TimeUnit.NANOSECONDS));
+            Fibers.sleep(Duration.ofNanos(wait));
         }
     }
 
@@ -235,8 +235,7 @@ public final class Throttle {
         long now = now();
         int allowed = policy.slots(now);
         if (limits.maxRequestsPerSecond() > 0) {
-            // Whoever has a slot is past pausing and past taking turns, so only the next few may wait for the rate in
-            // one.
+            // A slot is past pausing and past taking turns, so only the next few may wait for the rate in one.
             allowed = (int) Math.min(allowed, policy.open() + Math.ceil(limits.maxRequestsPerSecond() * PACED_AHEAD));
         }
         long next = policy.nextChange(now);

@@ -90,9 +90,8 @@ final class Postgres implements Database {
 
     @Override
     public <T> T write(Function<Transaction, T> write) {
-        // Interrupting a fiber closes the socket that it reads, which would leave the commit in doubt. So the write
-        // gets
-        // a fiber of its own; the timeouts above bound the wait for it.
+        // Interrupting a fiber closes the socket that it reads, which would leave the commit in doubt. So the
+        // write gets a fiber of its own; the timeouts above bound the wait for it.
         try {
             return CompletableFuture.supplyAsync(() -> commit(write), Thread::startVirtualThread)
                     .join();
@@ -117,8 +116,7 @@ final class Postgres implements Database {
                         .filter(cause -> DEADLOCK.equals(cause.getSQLState()))
                         .isPresent();
                 if (!deadlock || tries == DEADLOCK_TRIES) {
-                    // If it was the commit's answer that was lost, other nodes hear of the changes and this one must
-                    // too.
+                    // If only the commit's answer was lost, other nodes hear of the changes, and so must this one.
                     listeners.tell(changes.isEmpty() ? List.of() : List.of(new Change.Missed()));
                     throw e;
                 }

@@ -2,15 +2,11 @@ package dev.sluice.store;
 
 import dev.sluice.upload.queue.Change;
 import dev.sluice.upload.queue.Lease;
-import java.util.LinkedHashSet;
 import java.util.Set;
 import org.jdbi.v3.core.Handle;
 
 /** One write's view of its transaction, and the changes that it will announce if that commits. */
 record Transaction(Handle sql, Set<Change> changes) {
-    Transaction(Handle sql) {
-        this(sql, new LinkedHashSet<>());
-    }
 
     void announce(Change change) {
         changes.add(change);

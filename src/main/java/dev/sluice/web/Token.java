@@ -2,20 +2,18 @@ package dev.sluice.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.remote.Digests;
 import dev.sluice.remote.Secret;
 import io.vertx.core.http.Cookie;
 import io.vertx.core.http.CookieSameSite;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;
-import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.Base64;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
 
 /**
  * The service's token, and the sessions that stand in for it in a browser. A session is its own end, signed with the
@@ -72,14 +70,8 @@ public final class Token {
     }
 
     private String signed(long end) {
-        try {
-            var mac = Mac.getInstance("HmacSHA256");
-            mac.init(new SecretKeySpec(secret.reveal().getBytes(UTF_8), mac.getAlgorithm()));
-            byte[] signature = mac.doFinal((COOKIE + " " + end).getBytes(UTF_8));
-            return end + "." + Base64.getUrlEncoder().withoutPadding().encodeToString(signature);
-        } catch (GeneralSecurityException e) {
-            throw new AssertionError("Every JVM has HMAC-SHA256", e);
-        }
+        byte[] signature = Digests.hmac(secret.reveal().getBytes(UTF_8)).doFinal((COOKIE + " " + end).getBytes(UTF_8));
+        return end + "." + Base64.getUrlEncoder().withoutPadding().encodeToString(signature);
     }
 
     private static Cookie cookie(String value, Duration life) {

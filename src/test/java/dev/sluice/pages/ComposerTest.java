@@ -87,13 +87,23 @@ class ComposerTest {
     @Test
     void aSharedRequestOutlivesTheDeadlineOfWhoeverAskedFirst() throws InterruptedException {
         shop.server.hold();
+        var opened = new CompletableFuture<Boolean>();
+        var joined = new CompletableFuture<Boolean>();
         var gaveUp = new CompletableFuture<String>();
         Component<String> hasty = page -> {
             gaveUp.complete(page.use(fetch("a").within(Duration.ofMillis(100)).orElse("hasty", "late")));
             return gaveUp.join();
         };
-        var running = shop.start(page -> page.use(List.of(hasty, fetch("a"))));
+        Component<String> patient = page -> {
+            Fibers.await(opened);
+            Pending<JsonNode> answer = page.request(at("a"));
+            joined.complete(true);
+            return answer.await().path("at").asText();
+        };
+        var running = shop.start(page -> page.use(List.of(hasty, patient)));
         shop.server.awaitOpen(1);
+        opened.complete(true);
+        Shop.until(joined::isDone);
 
         shop.moveTimeTo(Duration.ofMillis(100));
         Shop.until(gaveUp::isDone);

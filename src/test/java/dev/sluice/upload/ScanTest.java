@@ -11,6 +11,9 @@ import dev.sluice.upload.job.Job;
 import dev.sluice.upload.job.JobFile;
 import dev.sluice.upload.job.JobState;
 import java.lang.management.ManagementFactory;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -41,6 +44,9 @@ class ScanTest extends EngineFixture {
         Files.createSymbolicLink(source.resolve("loop"), source);
         Files.createSymbolicLink(source.resolve("dangling"), Path.of("nothing"));
         Files.createSymbolicLink(source.resolve("outside"), folder.resolve("sluice.yaml"));
+        try (var socket = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
+            socket.bind(UnixDomainSocketAddress.of(source.resolve("socket")));
+        }
         Process shell = new ProcessBuilder(
                         "sh", "-c", "mkfifo fifo; touch \"$(printf 'a\\376')\" \"$(printf 'a\\377')\"")
                 .directory(source.toFile())
@@ -49,7 +55,7 @@ class ScanTest extends EngineFixture {
         start("");
         String job = sluice.create("{'from': 'src:', 'to': 'partner:'}");
 
-        assertThat(sluice.finish(job).files()).isEqualTo(new Job.FileCounts(9, 0, 0, 2, 4, 3, 0));
+        assertThat(sluice.finish(job).files()).isEqualTo(new Job.FileCounts(10, 0, 0, 2, 5, 3, 0));
         assertThat(receiver.stored()).containsOnlyKeys("good", "replacement \uFFFD character");
         assertThat(sluice.jobs().files(job, FileState.FAILED, 10, null).items())
                 .extracting(JobFile::reason)
@@ -65,7 +71,7 @@ class ScanTest extends EngineFixture {
                         .waitFor())
                 .isZero();
         sluice.jobs().retry(job);
-        assertThat(sluice.finish(job).files()).isEqualTo(new Job.FileCounts(7, 0, 0, 3, 4, 0, 0));
+        assertThat(sluice.finish(job).files()).isEqualTo(new Job.FileCounts(8, 0, 0, 3, 5, 0, 0));
         assertThat(receiver.arrivals()).hasSize(3);
     }
 

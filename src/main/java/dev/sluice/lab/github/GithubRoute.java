@@ -3,6 +3,7 @@ package dev.sluice.lab.github;
 import dev.sluice.pages.Address;
 import dev.sluice.upload.job.Code;
 import dev.sluice.upload.job.Rejection;
+import dev.sluice.upload.job.Words;
 import dev.sluice.web.pages.Pages;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
@@ -12,7 +13,6 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -64,8 +64,7 @@ public class GithubRoute {
             long start = System.nanoTime();
             Map<String, String> lines = page.use(news);
             long elapsedMs = Duration.ofNanos(System.nanoTime() - start).toMillis();
-            return Templates.news(lines, news.mode().name().toLowerCase(Locale.ROOT), elapsedMs)
-                    .render();
+            return Templates.news(lines, Words.of(news.mode()), elapsedMs).render();
         });
     }
 
@@ -85,10 +84,6 @@ public class GithubRoute {
     }
 
     private static News.Mode mode(@Nullable String text) {
-        return switch (Objects.requireNonNullElse(text, "").toLowerCase(Locale.ROOT)) {
-            case "", "cooperative" -> News.Mode.COOPERATIVE;
-            case "blocking" -> News.Mode.BLOCKING;
-            default -> throw new Rejection(Code.INVALID_REQUEST, "mode must be cooperative or blocking");
-        };
+        return text == null || text.isEmpty() ? News.Mode.COOPERATIVE : Words.parse(News.Mode.class, "mode", text);
     }
 }

@@ -16,8 +16,7 @@ final class Demands {
 
     void observe(Collection<Remote> remotes, Collection<Feeder> feeders, Map<LeaseStore.Scope, Integer> granted) {
         // A gate counts every request that waits at it. A job can use more than that if it has files not yet opened,
-        // and
-        // less if its own limit holds it back.
+        // and less if its own limit holds it back.
         var corrections = new HashMap<String, Integer>();
         for (Feeder feeder : feeders) {
             Lanes lanes = feeder.lanes();

@@ -1,5 +1,6 @@
 package dev.sluice.upload.spool;
 
+import dev.sluice.remote.Digests;
 import dev.sluice.upload.queue.NewFile;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -8,8 +9,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** A body on its way into the spool. A write that cannot be kept throws a {@code Rejection}. Not for several threads. */
@@ -17,17 +16,16 @@ public final class Body extends OutputStream {
     private final Spool spool;
     private final String name;
     private final FileChannel file;
-    private final MessageDigest sha256;
+    private final MessageDigest sha256 = Digests.sha256();
     private long size;
 
     Body(Spool spool, String name) {
         this.spool = spool;
         this.name = name;
         try {
-            sha256 = MessageDigest.getInstance("SHA-256");
+
             file = FileChannel.open(spool.path(name), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-        } catch (NoSuchAlgorithmException e) {
-            throw new AssertionError("Every JVM has SHA-256", e);
+
         } catch (IOException e) {
             throw Spool.unwritable(e);
         }
@@ -60,7 +58,7 @@ public final class Body extends OutputStream {
         } catch (IOException e) {
             throw Spool.unwritable(e);
         }
-        return new NewFile.Body(key, size, HexFormat.of().formatHex(sha256.digest()), contentType, name);
+        return new NewFile.Body(key, size, Digests.hex(sha256), contentType, name);
     }
 
     /** Removes a body that will not be finished. */
