@@ -21,12 +21,15 @@ public final class Main {
         }
     }
 
-    /** Dev mode and Quarkus's integration tests pass no arguments, and expect a server. */
+    /** Dev mode and Quarkus's integration tests can pass only system properties, and expect a server. */
     private static String[] toolingArguments() {
         if (LaunchMode.current() == LaunchMode.DEVELOPMENT) {
             return new String[] {"serve"};
         }
         String port = System.getProperty("quarkus.http.port");
-        return port == null ? new String[0] : new String[] {"serve", "--port", port};
+        String config = System.getProperty("sluice.test.config");
+        return port == null || config == null
+                ? new String[0]
+                : new String[] {"serve", "--port", port, "--config", config};
     }
 }

@@ -20,8 +20,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Touches each library that leans on reflection or resources, in whichever artifact was built: the jar or the binary. */
@@ -31,7 +29,7 @@ class PackageIT {
     private static Path folder;
     private static Receiver receiver;
 
-    /** A folder and a server, and the variables that make them the service's. */
+    /** A folder and a server, and the settings that make them the service's. */
     public static class Surroundings implements QuarkusTestResourceLifecycleManager {
         @Override
         public Map<String, String> start() {
@@ -40,22 +38,16 @@ class PackageIT {
                 folder = Files.createTempDirectory("sluice-package");
                 SampleFiles.write(folder, "source/é 😀.txt", "text");
                 SampleFiles.write(folder, "pages/hello.html", "Hello {query.name}");
+                SampleFiles.write(folder, "sluice.yaml", """
+                        sluice:
+                          remotes:
+                            disk: {type: file, path: ., writable: true}
+                            archive: {type: s3, endpoint: "%s", bucket: backups, access-key: key, secret-key: secret}
+                        """.formatted(receiver.url()));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
-            return Stream.of(
-                            "DATA_DIR=" + folder.resolve("data"),
-                            "PAGES_DIR=" + folder.resolve("pages"),
-                            "REMOTES_DISK_TYPE=file",
-                            "REMOTES_DISK_PATH=" + folder,
-                            "REMOTES_DISK_WRITABLE=true",
-                            "REMOTES_ARCHIVE_TYPE=s3",
-                            "REMOTES_ARCHIVE_ENDPOINT=" + receiver.url(),
-                            "REMOTES_ARCHIVE_BUCKET=backups",
-                            "REMOTES_ARCHIVE_ACCESS_KEY=key",
-                            "REMOTES_ARCHIVE_SECRET_KEY=secret")
-                    .map(setting -> setting.split("=", 2))
-                    .collect(Collectors.toMap(pair -> "quarkus.test.env.SLUICE_" + pair[0], pair -> pair[1]));
+            return Map.of("sluice.test.config", folder.resolve("sluice.yaml").toString());
         }
 
         @Override
