@@ -14,18 +14,15 @@ public final class Main {
         if (!"UTF-8".equals(System.getProperty("sun.jnu.encoding"))) {
             shell.tell("Warning: files whose names are not ASCII need a UTF-8 locale; set LC_ALL=C.UTF-8");
         }
-        int code = SluiceCommand.run(shell, args.length == 0 ? toolingArguments() : args);
+        int code = SluiceCommand.run(shell, args.length == 0 ? testArguments() : args);
         // In dev mode this method returns at every reload, in a process that must live on.
         if (LaunchMode.current() != LaunchMode.DEVELOPMENT) {
             System.exit(code);
         }
     }
 
-    /** Dev mode and Quarkus's integration tests can pass only system properties, and expect a server. */
-    private static String[] toolingArguments() {
-        if (LaunchMode.current() == LaunchMode.DEVELOPMENT) {
-            return new String[] {"serve"};
-        }
+    /** Quarkus's integration tests can pass only system properties, and expect a server. */
+    private static String[] testArguments() {
         String port = System.getProperty("quarkus.http.port");
         String config = System.getProperty("sluice.test.config");
         return port == null || config == null
