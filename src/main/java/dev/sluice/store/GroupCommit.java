@@ -12,13 +12,17 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import org.jboss.logging.Logger;
+import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs all writes on one thread, and commits those that are waiting together, so that they share one sync. No write is
  * held back to make a group: groups form while the commit before is on its way to the disk.
  */
 final class GroupCommit implements AutoCloseable {
+    private static final Logger LOG = Logger.getLogger(GroupCommit.class);
     private static final int MOST_WAITING = 16_384;
     private static final int LARGEST_GROUP = 256;
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
@@ -28,6 +32,9 @@ final class GroupCommit implements AutoCloseable {
     private final Listeners listeners;
     private final Thread thread;
     private volatile boolean closed;
+
+    // The thread's own. It stays open between commits, and with it the caches of pages and statements.
+    private @Nullable Handle handle;
 
     GroupCommit(Jdbi jdbi, Listeners listeners) {
         this.jdbi = jdbi;
@@ -75,6 +82,8 @@ final class GroupCommit implements AutoCloseable {
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        } finally {
+            disconnect();
         }
     }
 
@@ -82,10 +91,14 @@ final class GroupCommit implements AutoCloseable {
         var changes = new LinkedHashSet<Change>();
         List<Runnable> answers;
         try {
-            answers = jdbi.inTransaction(sql -> group.stream()
+            if (handle == null) {
+                handle = jdbi.open();
+            }
+            answers = handle.inTransaction(sql -> group.stream()
                     .map(write -> write.run(new Transaction(sql, changes)))
                     .toList());
         } catch (RuntimeException | Error e) {
+            disconnect();
             // One write's failure must not be its neighbours', so each gets a transaction of its own.
             if (group.size() > 1) {
                 group.forEach(write -> commit(List.of(write)));
@@ -96,6 +109,18 @@ final class GroupCommit implements AutoCloseable {
         }
         listeners.tell(changes);
         answers.forEach(Runnable::run);
+    }
+
+    private void disconnect() {
+        Handle open = handle;
+        handle = null;
+        try {
+            if (open != null) {
+                open.close();
+            }
+        } catch (RuntimeException e) {
+            LOG.debug("The writer's connection did not close cleanly", e);
+        }
     }
 
     private record Write<T>(Function<Transaction, T> work, CompletableFuture<T> result) {

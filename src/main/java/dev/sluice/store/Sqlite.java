@@ -3,12 +3,12 @@ package dev.sluice.store;
 import io.agroal.api.AgroalDataSource;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Properties;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.sqlite.JDBC;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteDataSource;
 
 /** A database in one file, for one process: one writer that commits in groups, and readers that never wait for it. */
 final class Sqlite implements Database {
@@ -17,26 +17,28 @@ final class Sqlite implements Database {
 
     private final Listeners listeners = new Listeners();
     private final AgroalDataSource readPool;
-    private final AgroalDataSource writePool;
+
     private final Jdbi readers;
     private final GroupCommit writer;
 
     Sqlite(Path file) {
         String url = "jdbc:sqlite:" + file.toUri();
-        readPool = Pools.open(JDBC.class, url, settings(2), READERS, WAIT);
+        readPool = Pools.open(JDBC.class, url, settings(2).toProperties(), READERS, WAIT);
         try {
             Schema.migrate(readPool, Dialect.SQLITE);
         } catch (StoreException e) {
             readPool.close();
             throw e;
         }
-        // The writer keeps a connection to itself, because a write by any other would empty its cache.
-        writePool = Pools.open(JDBC.class, url, settings(32), 1, WAIT);
+
         readers = Dialect.SQLITE.jdbi(readPool);
-        writer = new GroupCommit(Dialect.SQLITE.jdbi(writePool), listeners);
+        var unpooled = new SQLiteDataSource(settings(16));
+        unpooled.setUrl(url);
+        writer = new GroupCommit(
+                Dialect.SQLITE.jdbi(unpooled).setStatementBuilderFactory(_ -> new StatementCache()), listeners);
     }
 
-    private static Properties settings(int cacheMebibytes) {
+    private static SQLiteConfig settings(int cacheMebibytes) {
         var config = new SQLiteConfig();
         config.setJournalMode(SQLiteConfig.JournalMode.WAL);
         config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
@@ -46,7 +48,7 @@ final class Sqlite implements Database {
         config.setCacheSize(-1024 * cacheMebibytes);
         config.setJournalSizeLimit(64 << 20);
         config.setGetGeneratedKeys(false);
-        return config.toProperties();
+        return config;
     }
 
     @Override
@@ -77,6 +79,5 @@ final class Sqlite implements Database {
     public void close() {
         writer.close();
         readPool.close();
-        writePool.close();
     }
 }

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.InstantSource;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,6 +28,22 @@ class SqliteTest {
     class OfClaims extends ClaimsConformance {
         OfClaims() {
             super(SQLITE);
+        }
+    }
+
+    @Test
+    void aStatementThatFailedWorksTheNextTime(@TempDir Path folder) {
+        try (var database = new Sqlite(folder.resolve("sluice.db"))) {
+            UnaryOperator<String> minify = json -> database.write(transaction -> transaction
+                    .sql()
+                    .select("SELECT json(?)", json)
+                    .mapTo(String.class)
+                    .one());
+            assertThat(minify.apply("[ 1 ]")).isEqualTo("[1]");
+
+            assertThatThrownBy(() -> minify.apply("[")).hasMessageContaining("malformed JSON");
+
+            assertThat(minify.apply("[ 2 ]")).isEqualTo("[2]");
         }
     }
 

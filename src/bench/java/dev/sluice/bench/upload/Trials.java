@@ -30,6 +30,7 @@ import org.awaitility.Awaitility;
 /** The cases that have no peer. */
 final class Trials {
     private static final String SMALL_HEAP = "-Xmx128m";
+    private static final String TRANSACTION = "SELECT txid_current()";
     private static final int CLIENTS = 64;
 
     private final Rig rig;
@@ -124,6 +125,7 @@ final class Trials {
                 var _ = new Service(rig.scratch, settings, "")) {
             rig.checked(data, Target.Conduct.PROMPT, () -> first.upload(data, "http:"));
             database.execute("SELECT pg_stat_statements_reset()");
+            long before = database.number(TRANSACTION);
             Cost cost = rig.checked(data, Target.Conduct.slow(20), () -> first.upload(data, "http:"));
             Target.Seen seen = rig.target.seen();
             rig.report.note(
@@ -132,10 +134,10 @@ final class Trials {
                             .formatted(cost.seconds(), seen.meanOpen(), seen.peak()));
             rig.report.note(
                     "The database's work for each 1,000 of those files",
-                    "%,d statements, of which %,d end a transaction; %,d ms"
+                    "%,d statements, in %,d transactions that write; %,d ms"
                             .formatted(
                                     perThousand(database, data, "sum(calls)"),
-                                    perThousand(database, data, "sum(calls) FILTER (WHERE query = 'COMMIT')"),
+                                    (database.number(TRANSACTION) - before) * 1000 / data.count(),
                                     perThousand(database, data, "sum(total_exec_time)")));
         }
     }

@@ -23,9 +23,7 @@ public final class Body extends OutputStream {
         this.spool = spool;
         this.name = name;
         try {
-
             file = FileChannel.open(spool.path(name), StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-
         } catch (IOException e) {
             throw Spool.unwritable(e);
         }
