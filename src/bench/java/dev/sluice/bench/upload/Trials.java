@@ -79,19 +79,29 @@ final class Trials {
                     .setMaxPoolSize(CLIENTS)
                     .setDefaultHost("127.0.0.1")
                     .setDefaultPort(service.port()));
+            var paused = new ArrayList<Double>();
             var inJob = new ArrayList<Double>();
             var alone = new ArrayList<Double>();
             var disk = new ArrayList<Double>();
             for (int round = 0; round <= Rig.ROUNDS; round++) {
-                String job = service.post("/api/v1/jobs", "{\"to\": \"http:\"}").id();
-                inJob.add(putAll(client, "/api/v1/jobs/" + job + "/files/", data));
+                String held = openJob(service);
+                service.post(held + "/pause", "");
+                paused.add(putAll(client, held + "/files/", data));
+                service.post(held + "/resume", "");
+                awaitDelivery(data);
+                inJob.add(putAll(client, openJob(service) + "/files/", data));
+                awaitDelivery(data);
                 alone.add(putAll(client, "/api/v1/remotes/http/files/", data));
+                awaitDelivery(data);
                 disk.add(syncedFilesPerSecond());
             }
             rig.report.note(
-                    "Bodies of 4 KiB from 64 clients into one job, delivered meanwhile",
-                    "%,.0f a second".formatted(medianAfterWarmUp(inJob)));
-            rig.report.note("The same, each as a job of its own", "%,.0f a second".formatted(medianAfterWarmUp(alone)));
+                    "Bodies of 4 KiB from 64 clients, each synced before its 202, into a paused job",
+                    "%,.0f a second".formatted(medianAfterWarmUp(paused)));
+            rig.report.note(
+                    "The same, delivered and deleted meanwhile", "%,.0f a second".formatted(medianAfterWarmUp(inJob)));
+            rig.report.note(
+                    "The same again, each as a job of its own", "%,.0f a second".formatted(medianAfterWarmUp(alone)));
             rig.report.note(
                     "The disk alone: 64 threads that make and sync such files",
                     "%,.0f a second".formatted(medianAfterWarmUp(disk)));
@@ -155,7 +165,12 @@ final class Trials {
         }
     }
 
-    /** Gives the rate at which the bodies were accepted, once they have all been delivered too. */
+    private static String openJob(Service service) throws IOException, InterruptedException {
+        return "/api/v1/jobs/"
+                + service.post("/api/v1/jobs", "{\"to\": \"http:\"}").id();
+    }
+
+    /** Gives the rate at which the bodies were accepted. */
     private double putAll(HttpClient client, String path, Data data) {
         rig.target.reset(Target.Conduct.PROMPT, data.size());
         var next = new AtomicInteger();
@@ -166,11 +181,13 @@ final class Trials {
                 .toCompletionStage()
                 .toCompletableFuture()
                 .join();
-        double rate = data.count() / Cost.secondsSince(start);
+        return data.count() / Cost.secondsSince(start);
+    }
+
+    private void awaitDelivery(Data data) {
         Awaitility.await()
                 .atMost(Duration.ofMinutes(2))
                 .until(() -> rig.target.seen().files() == data.count());
-        return rate;
     }
 
     private static void putNext(HttpClient client, String path, Data data, AtomicInteger next, Promise<Void> done) {
