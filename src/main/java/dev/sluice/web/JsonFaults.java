@@ -31,8 +31,10 @@ final class JsonFaults {
             cause = cause.getCause();
         }
         if (cause instanceof Rejection rejection) {
-            boolean inList = place.startsWith("[");
-            return inList ? new Rejection(rejection.code(), "At " + place + ": " + rejection.detail()) : rejection;
+            String field = place.startsWith("[") ? place : "'" + place + "'";
+            return place.isEmpty()
+                    ? rejection
+                    : new Rejection(rejection.code(), "At " + field + ": " + rejection.detail());
         }
         return new Rejection(Code.INVALID_REQUEST, sentence(cause, place.isEmpty() ? "The body" : "'" + place + "'"));
     }

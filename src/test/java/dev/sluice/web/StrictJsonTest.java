@@ -62,6 +62,14 @@ class StrictJsonTest {
     }
 
     @Test
+    void aBadLocationIsNamedByItsFieldAndNotRepeated() {
+        String detail = api().json("POST", JOBS, "{'to': 'local:', 'from': 'https://ada:secret@host/'}")
+                .problem(Code.INVALID_LOCATION);
+
+        assertThat(detail).startsWith("At 'from': A location is").doesNotContain("secret");
+    }
+
+    @Test
     void deepNestingIsRefused() {
         api().json("POST", JOBS, "{'x': " + "[".repeat(100_000)).problem(Code.INVALID_REQUEST);
     }
