@@ -7,7 +7,6 @@ import dev.sluice.remote.Checkpoint;
 import dev.sluice.upload.job.FileState;
 import dev.sluice.upload.job.JobFile;
 import dev.sluice.upload.job.JobState;
-import dev.sluice.upload.queue.Activity;
 import dev.sluice.upload.queue.Change;
 import dev.sluice.upload.queue.Claim;
 import dev.sluice.upload.queue.ClaimStore;
@@ -87,7 +86,7 @@ abstract class ClaimsConformance extends StoreFixture {
 
         assertThatThrownBy(() -> store.parts().checkpoint(old, stale).add(new Checkpoint.Part(1, "e")))
                 .isInstanceOf(PartStore.ClaimLost.class);
-        assertThat(store.leases().renew(old, LONG, List.of(), Activity.NONE)).isEmpty();
+        assertThat(store.leases().renew(old, LONG, List.of(), IDLE)).isEmpty();
         assertThat(file(job, "a").state()).isEqualTo(FileState.QUEUED);
     }
 

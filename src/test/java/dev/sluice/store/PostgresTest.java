@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.testing.PostgresServer;
-import dev.sluice.upload.queue.Activity;
 import dev.sluice.upload.queue.Claim;
 import dev.sluice.upload.queue.LaneId;
 import dev.sluice.upload.queue.Lease;
@@ -89,7 +88,7 @@ class PostgresTest {
             store.claims().record(frozen, List.of(StoreFixture.done(claim)));
 
             assertThat(store.jobs().get(job).files().done()).isZero();
-            assertThat(store.leases().renew(frozen, StoreFixture.LONG, List.of(), Activity.NONE))
+            assertThat(store.leases().renew(frozen, StoreFixture.LONG, List.of(), StoreFixture.IDLE))
                     .isEmpty();
             Lease heir = store.leases().join(StoreFixture.LONG);
             assertThat(renew(store, heir, 10, 0)).isEqualTo(10);
@@ -126,7 +125,7 @@ class PostgresTest {
     private static int renew(Store store, Lease lease, int wanted, int held) {
         var demand = new LeaseStore.Demand(REMOTE, 10, wanted, held);
         return store.leases()
-                .renew(lease, StoreFixture.LONG, List.of(demand), Activity.NONE)
+                .renew(lease, StoreFixture.LONG, List.of(demand), StoreFixture.IDLE)
                 .orElseThrow()
                 .get(REMOTE);
     }

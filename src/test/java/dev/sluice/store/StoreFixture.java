@@ -10,6 +10,7 @@ import dev.sluice.upload.job.JobJson;
 import dev.sluice.upload.job.JobRequest;
 import dev.sluice.upload.job.Location;
 import dev.sluice.upload.job.Rejection;
+import dev.sluice.upload.queue.Activity;
 import dev.sluice.upload.queue.Change;
 import dev.sluice.upload.queue.Claim;
 import dev.sluice.upload.queue.ClaimStore;
@@ -27,6 +28,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -38,6 +40,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** An empty store on some database, with a lease, a clock that the test moves, and short ways to say things. */
 abstract class StoreFixture {
     static final String ADDRESS = "https://partner.example/";
+    static final Activity IDLE = new Activity(List.of(), Map.of());
     static final Duration LONG = Duration.ofHours(1);
 
     final List<Change> changes = new CopyOnWriteArrayList<>();
