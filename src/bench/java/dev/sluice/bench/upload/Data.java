@@ -36,6 +36,16 @@ record Data(Path folder, int count, long size) {
         return flat;
     }
 
+    /** Reads the files into the page cache. */
+    void cache() throws IOException {
+        Programs.output("vmtouch", "-q", "-t", folder.toString());
+    }
+
+    /** Drops the files from the page cache, so that they are next read from the disk. */
+    void evict() throws IOException {
+        Programs.output("vmtouch", "-q", "-e", folder.toString());
+    }
+
     static String key(int number) {
         return "d%04d/f%07d".formatted(number / 1000, number);
     }

@@ -24,17 +24,26 @@ final class Races {
     }
 
     void s3() throws IOException, InterruptedException {
-        toTarget("20,000 files by S3, 64 in flight", 20_000, 64, Target.Conduct.PROMPT);
+        Data data = rig.data(20_000, Rig.SMALL);
+        toTarget("20,000 files by S3, 64 in flight", data, data::cache, 64, Target.Conduct.PROMPT);
+    }
+
+    void cold() throws IOException, InterruptedException {
+        Data data = rig.data(20_000, Rig.SMALL);
+        toTarget("20,000 files by S3, read from the disk", data, data::evict, 64, Target.Conduct.PROMPT);
     }
 
     void latency() throws IOException, InterruptedException {
-        toTarget("20,000 files at 20 ms, 64 in flight (ideal 6.25 s)", 20_000, 64, Target.Conduct.slow(20));
+        Data data = rig.data(20_000, Rig.SMALL);
+        toTarget("20,000 files at 20 ms, 64 in flight (ideal 6.25 s)", data, data::cache, 64, Target.Conduct.slow(20));
     }
 
     void faults() throws IOException, InterruptedException {
+        Data data = rig.data(2_000, Rig.SMALL);
         toTarget(
                 "2,000 files at 5 ms, 16 in flight, a tenth failing",
-                2_000,
+                data,
+                data::cache,
                 16,
                 new Target.Conduct(5, Integer.MAX_VALUE, 0.1));
     }
@@ -46,6 +55,7 @@ final class Races {
         var refusals = new ArrayList<Integer>();
         rig.compare(
                 "2,000 files at 20 ms, told 64, taking 8 (ideal 5 s)",
+                data::cache,
                 List.of(
                         entry("Sluice", () -> {
                             // A new service for each round, because one that has run knows the capacity.
@@ -66,6 +76,7 @@ final class Races {
         try (var service = rig.warmService(64, "http:")) {
             rig.compare(
                     "20,000 files by plain PUT, 64 in flight",
+                    data::cache,
                     List.of(
                             entry(
                                     "Sluice",
@@ -83,6 +94,7 @@ final class Races {
             Data data = rig.data(count, Rig.SMALL);
             rig.compare(
                     "%,d files by the command, its start included".formatted(count),
+                    data::cache,
                     List.of(
                             entry(
                                     "Sluice",
@@ -100,12 +112,12 @@ final class Races {
         toMinio("4 files of 256 MiB to MinIO, 16 in flight", rig.data(4, 256 << 20), 16);
     }
 
-    private void toTarget(String work, int count, int parallel, Target.Conduct conduct)
+    private void toTarget(String work, Data data, Rig.Setup setup, int parallel, Target.Conduct conduct)
             throws IOException, InterruptedException {
-        Data data = rig.data(count, Rig.SMALL);
         try (var service = rig.warmService(parallel, "s3:")) {
             rig.compare(
                     work,
+                    setup,
                     List.of(
                             entry("Sluice", () -> rig.checked(data, conduct, () -> service.upload(data, "s3:"))),
                             entry(
@@ -140,6 +152,7 @@ final class Races {
             };
             rig.compare(
                     work,
+                    data::cache,
                     List.of(
                             entry("Sluice", readBack.apply(prefix -> service.upload(data, "s3:" + prefix))),
                             entry(

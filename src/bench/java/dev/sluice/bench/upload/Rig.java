@@ -26,6 +26,11 @@ final class Rig implements AutoCloseable {
         Cost run() throws IOException, InterruptedException;
     }
 
+    /** Puts the files in the same state before each run, so that no program warms them for the next. */
+    interface Setup {
+        void run() throws IOException;
+    }
+
     Rig() throws IOException {}
 
     Data data(int count, long size) throws IOException {
@@ -68,10 +73,12 @@ final class Rig implements AutoCloseable {
     }
 
     /** Runs the programs in turn, round after round, so that a change in the machine hits all alike. Sluice is first. */
-    void compare(String work, List<Map.Entry<String, Run>> programs) throws IOException, InterruptedException {
+    void compare(String work, Setup setup, List<Map.Entry<String, Run>> programs)
+            throws IOException, InterruptedException {
         var costs = new LinkedHashMap<String, List<Cost>>();
         for (int round = 0; round < ROUNDS; round++) {
             for (var program : programs) {
+                setup.run();
                 Cost cost = program.getValue().run();
                 System.err.printf("%s: %s %s%n", work, program.getKey(), cost);
                 costs.computeIfAbsent(program.getKey(), _ -> new ArrayList<>()).add(cost);

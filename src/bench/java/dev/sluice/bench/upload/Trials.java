@@ -39,7 +39,7 @@ final class Trials {
         this.rig = rig;
     }
 
-    /** Each size runs once, on a service of its own that has sent 20,000 files. */
+    /** Each size runs once, from the disk, on a service of its own that has sent 20,000 files. */
     void scale() throws IOException, InterruptedException {
         Data million = rig.data(1_000_000, Rig.SMALL);
         inSmallHeap("100,000 files by S3", rig.data(100_000, Rig.SMALL), "s3:");
@@ -50,6 +50,7 @@ final class Trials {
 
     private void inSmallHeap(String work, Data data, String to) throws IOException, InterruptedException {
         Data warm = rig.data(20_000, Rig.SMALL);
+        data.evict();
         try (var service = new Service(rig.scratch, rig.remotes(rig.target.url(), 64), SMALL_HEAP)) {
             rig.checked(warm, Target.Conduct.PROMPT, () -> service.upload(warm, to + "warm"));
             var reads = new ArrayList<Double>();

@@ -38,6 +38,7 @@ public final class UploadBenchmark {
     private static Map<String, Case> cases(Races races, Trials trials) {
         var cases = new LinkedHashMap<String, Case>();
         cases.put("s3", races::s3);
+        cases.put("cold", races::cold);
         cases.put("put", races::put);
         cases.put("command", races::command);
         cases.put("latency", races::latency);
