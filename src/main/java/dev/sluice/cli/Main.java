@@ -6,10 +6,14 @@ import io.quarkus.runtime.annotations.QuarkusMain;
 /** Where the program starts. A static {@code main} runs before Quarkus does, so a command pays only for what it uses. */
 @QuarkusMain
 public final class Main {
+    private static final String CARRIERS = "jdk.virtualThreadScheduler.parallelism";
+    private static final int LEAST_CARRIERS = 16;
+
     private Main() {}
 
     /** Runs one command, and ends the process with its exit code. */
     public static void main(String... args) {
+        allowOverlappingReads();
         Shell shell = Shell.ofProcess();
         if (!"UTF-8".equals(System.getProperty("sun.jnu.encoding"))) {
             shell.tell("Warning: files whose names are not ASCII need a UTF-8 locale; set LC_ALL=C.UTF-8");
@@ -19,6 +23,15 @@ public final class Main {
         if (LaunchMode.current() != LaunchMode.DEVELOPMENT) {
             System.exit(code);
         }
+    }
+
+    /**
+     * A fiber that reads a file keeps its carrier thread, and the JDK starts one carrier per core, so a small machine
+     * would wait for a slow or mounted disk two reads at a time. This must run before the first virtual thread starts.
+     */
+    private static void allowOverlappingReads() {
+        int carriers = Math.max(LEAST_CARRIERS, Runtime.getRuntime().availableProcessors());
+        System.getProperties().putIfAbsent(CARRIERS, Integer.toString(carriers));
     }
 
     /** Quarkus's integration tests can pass only system properties, and expect a server. */

@@ -95,7 +95,7 @@ public class JobsResource {
     @Blocking
     public Uni<Job> get(String id, @RestQuery @Nullable String wait) {
         Duration patience = Query.patience(wait);
-        // A second fiber would queue once more behind the transfers, which doubles the answer's time under load.
+        // A second fiber would queue once more behind the transfers.
         return patience.isZero() ? Uni.createFrom().item(jobs.get(id)) : Fibers.uni(() -> jobs.await(id, patience));
     }
 
