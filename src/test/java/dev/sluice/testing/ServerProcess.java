@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 
 /** A program from the PATH that serves on loopback for as long as a test needs it. */
-final class ServerProcess implements AutoCloseable {
+public final class ServerProcess implements AutoCloseable {
     private final Process process;
     private final Thread reaper;
 
@@ -47,7 +47,7 @@ final class ServerProcess implements AutoCloseable {
     }
 
     /** Runs a program to its end, and gives its output. */
-    static String run(List<String> command, Map<String, String> env) {
+    public static String run(List<String> command, Map<String, String> env) {
         Process process = start(builder(command, env).redirectError(ProcessBuilder.Redirect.INHERIT));
         try (var out = process.getInputStream()) {
             String output = new String(out.readAllBytes(), UTF_8);

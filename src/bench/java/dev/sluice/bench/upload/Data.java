@@ -16,7 +16,7 @@ record Data(Path folder, int count, long size) {
             var draft = new Data(root.resolve("draft-" + data.name()), count, size);
             draft.write();
             Files.move(draft.folder, data.folder);
-            Programs.output("sync");
+            Programs.chore("sync");
         }
         return data;
     }
@@ -31,19 +31,19 @@ record Data(Path folder, int count, long size) {
                 Files.createLink(draft.resolve(file.getFileName()), file);
             }
             Files.move(draft, flat.folder);
-            Programs.output("sync");
+            Programs.chore("sync");
         }
         return flat;
     }
 
     /** Reads the files into the page cache. */
-    void cache() throws IOException {
-        Programs.output("vmtouch", "-q", "-t", folder.toString());
+    void cache() {
+        Programs.chore("vmtouch", "-q", "-t", folder.toString());
     }
 
     /** Drops the files from the page cache, so that they are next read from the disk. */
-    void evict() throws IOException {
-        Programs.output("vmtouch", "-q", "-e", folder.toString());
+    void evict() {
+        Programs.chore("vmtouch", "-q", "-e", folder.toString());
     }
 
     static String key(int number) {

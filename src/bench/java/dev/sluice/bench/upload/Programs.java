@@ -3,6 +3,7 @@ package dev.sluice.bench.upload;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.testing.Minio;
+import dev.sluice.testing.ServerProcess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -128,10 +129,8 @@ final class Programs {
         }
     }
 
-    static String output(String... command) throws IOException {
-        try (var out =
-                new ProcessBuilder(command).redirectErrorStream(true).start().inputReader()) {
-            return out.readAllAsString();
-        }
+    /** Runs a program that is not measured, and fails if it does. */
+    static void chore(String... command) {
+        ServerProcess.run(List.of(command), Map.of());
     }
 }

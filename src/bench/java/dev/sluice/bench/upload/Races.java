@@ -112,7 +112,7 @@ final class Races {
         toMinio("4 files of 256 MiB to MinIO, 16 in flight", rig.data(4, 256 << 20), 16);
     }
 
-    private void toTarget(String work, Data data, Rig.Setup setup, int parallel, Target.Conduct conduct)
+    private void toTarget(String work, Data data, Runnable setup, int parallel, Target.Conduct conduct)
             throws IOException, InterruptedException {
         try (var service = rig.warmService(parallel, "s3:")) {
             rig.compare(
@@ -143,7 +143,7 @@ final class Races {
             Map<String, String> digests = SampleFiles.in(data.folder());
             Function<Sender, Rig.Run> readBack = sender -> () -> {
                 String prefix = UUID.randomUUID().toString();
-                Programs.output("sync");
+                Programs.chore("sync");
                 Cost cost = sender.send(prefix);
                 if (!minio.digests(prefix).equals(digests)) {
                     throw new IllegalStateException("MinIO does not have what was sent");

@@ -26,11 +26,6 @@ final class Rig implements AutoCloseable {
         Cost run() throws IOException, InterruptedException;
     }
 
-    /** Puts the files in the same state before each run, so that no program warms them for the next. */
-    interface Setup {
-        void run() throws IOException;
-    }
-
     Rig() throws IOException {}
 
     Data data(int count, long size) throws IOException {
@@ -72,8 +67,11 @@ final class Rig implements AutoCloseable {
         }
     }
 
-    /** Runs the programs in turn, round after round, so that a change in the machine hits all alike. Sluice is first. */
-    void compare(String work, Setup setup, List<Map.Entry<String, Run>> programs)
+    /**
+     * Runs the programs in turn, round after round, so that a change in the machine hits all alike. Sluice is first. The
+     * setup puts the files in the same state before each run, so that no program warms them for the next.
+     */
+    void compare(String work, Runnable setup, List<Map.Entry<String, Run>> programs)
             throws IOException, InterruptedException {
         var costs = new LinkedHashMap<String, List<Cost>>();
         for (int round = 0; round < ROUNDS; round++) {
@@ -88,8 +86,8 @@ final class Rig implements AutoCloseable {
     }
 
     @Override
-    public void close() throws IOException {
+    public void close() {
         target.close();
-        Programs.output("rm", "-r", scratch.toString());
+        Programs.chore("rm", "-r", scratch.toString());
     }
 }
