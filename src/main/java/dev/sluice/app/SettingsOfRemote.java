@@ -91,7 +91,9 @@ final class SettingsOfRemote {
                 values.integer(key("max-attempts"), 1, 1_000_000).orElse(usual.maxAttempts()),
                 values.value(key("max-requests-per-second"), SettingsOfRemote::rate)
                         .orElse(usual.maxRequestsPerSecond()),
-                values.value(key("max-bytes-per-second"), Units::size).orElse(usual.maxBytesPerSecond()));
+                values.value(key("max-bytes-per-second"), Units::size).orElse(usual.maxBytesPerSecond()),
+                values.duration(key("rejection-timeout")).orElse(usual.rejectionTimeout()),
+                values.duration(key("outage-timeout")).orElse(usual.outageTimeout()));
     }
 
     private HttpSettings http() {
@@ -206,6 +208,7 @@ final class SettingsOfRemote {
                 pem("ca-certificate", "CERTIFICATE"),
                 certificate.map(it -> new Endpoint.Identity(it, privateKey.orElseThrow())));
         return endpoint.withTls(tls)
+                .withTenant(values.text(key("tenant")))
                 .withStallTimeout(values.duration(key("stall-timeout")).orElse(Endpoint.DEFAULT_STALL_TIMEOUT));
     }
 

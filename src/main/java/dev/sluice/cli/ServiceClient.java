@@ -92,7 +92,8 @@ final class ServiceClient {
 
     /** A job's own route for bodies, as a remote that takes a PUT for each file. */
     HttpSettings intake(String id, RemoteLimits limits) {
-        var files = new Endpoint(uri(job(id) + "/files"), service.headers(), service.tls(), service.stallTimeout());
+        var files = new Endpoint(
+                uri(job(id) + "/files"), service.headers(), service.tls(), service.stallTimeout(), service.tenant());
         return HttpSettings.of("service", files, limits);
     }
 

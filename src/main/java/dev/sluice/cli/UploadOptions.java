@@ -140,7 +140,7 @@ final class UploadOptions {
                 .filter(bytes -> bytes > 0)
                 .min()
                 .orElse(0);
-        return new RemoteLimits(limits.maxParallel(), limits.maxAttempts(), limits.maxRequestsPerSecond(), rate);
+        return limits.withMaxBytesPerSecond(rate);
     }
 
     /** The words for help and for completion. */

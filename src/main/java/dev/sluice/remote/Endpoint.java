@@ -22,11 +22,13 @@ import java.util.regex.Pattern;
  * @param url its query, if any, goes with every request and is treated as a secret
  * @param headers sent with every request; names are compared without regard to case
  * @param stallTimeout how long a request may go without a byte moving either way
+ * @param tenant the operator's word for whose files these are, where credentials change and the place does not
  */
-public record Endpoint(URI url, Map<String, Secret> headers, Tls tls, Duration stallTimeout) {
+public record Endpoint(URI url, Map<String, Secret> headers, Tls tls, Duration stallTimeout, Optional<String> tenant) {
     /** The stall timeout of a remote that states none. */
     public static final Duration DEFAULT_STALL_TIMEOUT = Duration.ofSeconds(60);
 
+    private static final String BASIC = "Basic ";
     private static final Pattern HEADER_NAME = Pattern.compile("[-!#$%&'*+.^_`|~0-9A-Za-z]+");
     private static final Pattern HEADER_VALUE = Pattern.compile("[\\t\\x20-\\x7e]*");
     private static final Set<String> FRAMING = Set.of("content-length", "transfer-encoding", "connection", "expect");
@@ -58,7 +60,7 @@ public record Endpoint(URI url, Map<String, Secret> headers, Tls tls, Duration s
      */
     public static Endpoint of(String text) {
         URI url = parse(text);
-        var endpoint = new Endpoint(url, Map.of(), Tls.DEFAULT, DEFAULT_STALL_TIMEOUT);
+        var endpoint = new Endpoint(url, Map.of(), Tls.DEFAULT, DEFAULT_STALL_TIMEOUT, Optional.empty());
         if (url.getRawUserInfo() == null) {
             return endpoint;
         }
@@ -70,7 +72,7 @@ public record Endpoint(URI url, Map<String, Secret> headers, Tls tls, Duration s
     /** Adds HTTP Basic authentication. */
     public Endpoint withLogin(String username, Secret password) {
         byte[] login = (username + ":" + password.reveal()).getBytes(UTF_8);
-        return withHeader("Authorization", "Basic " + Base64.getEncoder().encodeToString(login));
+        return withHeader("Authorization", BASIC + Base64.getEncoder().encodeToString(login));
     }
 
     /**
@@ -92,17 +94,36 @@ public record Endpoint(URI url, Map<String, Secret> headers, Tls tls, Duration s
         var more = new TreeMap<String, Secret>(String.CASE_INSENSITIVE_ORDER);
         more.putAll(headers);
         more.put(name, new Secret(value.strip()));
-        return new Endpoint(url, more, tls, stallTimeout);
+        return new Endpoint(url, more, tls, stallTimeout, tenant);
     }
 
     /** This endpoint with other TLS files. */
     public Endpoint withTls(Tls tls) {
-        return new Endpoint(url, headers, tls, stallTimeout);
+        return new Endpoint(url, headers, tls, stallTimeout, tenant);
     }
 
     /** This endpoint with another stall timeout. */
     public Endpoint withStallTimeout(Duration stallTimeout) {
-        return new Endpoint(url, headers, tls, stallTimeout);
+        return new Endpoint(url, headers, tls, stallTimeout, tenant);
+    }
+
+    /** This endpoint with another tenant. */
+    public Endpoint withTenant(Optional<String> tenant) {
+        return new Endpoint(url, headers, tls, stallTimeout, tenant);
+    }
+
+    /** The user's name, if it logs in with HTTP Basic authentication. */
+    public Optional<String> username() {
+        Secret header = headers.get("Authorization");
+        if (header == null || !header.reveal().regionMatches(true, 0, BASIC, 0, BASIC.length())) {
+            return Optional.empty();
+        }
+        try {
+            byte[] login = Base64.getDecoder().decode(header.reveal().substring(BASIC.length()));
+            return Optional.of(new String(login, UTF_8).split(":", 2)[0]);
+        } catch (IllegalArgumentException notBase64) {
+            return Optional.empty();
+        }
     }
 
     /** Whether it speaks TLS. */

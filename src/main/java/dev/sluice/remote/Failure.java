@@ -17,9 +17,37 @@ public sealed interface Failure {
     /** The remote refuses us as configured: credentials, bucket, region, clock or certificate. Someone must act. */
     record Refused(String reason) implements Trouble {}
 
+    /** Taken alone it is the file's. When many files have one symptom and none succeeds, it is an outage. */
+    sealed interface OfFile extends Failure {
+        /** What an outage of this kind would look like. */
+        Symptom symptom();
+    }
+
     /** Another try may work, and costs one attempt: a 500, a reset mid-request, a source that changed. */
-    record Retryable(String reason) implements Failure {}
+    record Retryable(String reason, Symptom symptom) implements OfFile {
+        /** One that no outage causes. */
+        public Retryable(String reason) {
+            this(reason, Symptom.NONE);
+        }
+    }
 
     /** Another try would end the same way. */
-    record Hopeless(String reason) implements Failure {}
+    record Hopeless(String reason, Symptom symptom) implements OfFile {
+        /** One that no outage causes. */
+        public Hopeless(String reason) {
+            this(reason, Symptom.NONE);
+        }
+    }
+
+    /** The ways in which one file's failure and an outage look the same. */
+    enum Symptom {
+        /** It can only be about the file: its size, its name, a conflict. */
+        NONE,
+        /** An error status, as a gateway also gives while it has no route: 403, 404, 500. */
+        REJECTED,
+        /** The server itself was not heard from: 502, 504, a closed connection, a stall. */
+        UNANSWERED,
+        /** The source cannot be found or read, as on a mount that has dropped. */
+        UNREADABLE
+    }
 }

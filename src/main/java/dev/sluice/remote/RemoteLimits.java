@@ -1,20 +1,48 @@
 package dev.sluice.remote;
 
+import java.time.Duration;
+
 /**
  * How hard a remote may be worked.
  *
  * @param maxRequestsPerSecond zero for no limit
  * @param maxBytesPerSecond zero for no limit
+ * @param rejectionTimeout how long files that are all turned down alike wait, before that counts against them
+ * @param outageTimeout the same for files that all get no answer
  */
-public record RemoteLimits(int maxParallel, int maxAttempts, double maxRequestsPerSecond, long maxBytesPerSecond) {
+public record RemoteLimits(
+        int maxParallel,
+        int maxAttempts,
+        double maxRequestsPerSecond,
+        long maxBytesPerSecond,
+        Duration rejectionTimeout,
+        Duration outageTimeout) {
     /** The largest limit that a remote or a job may have. */
     public static final int MOST_PARALLEL = 4096;
 
     /** The limits of a remote that states none. */
     public static final RemoteLimits DEFAULT = new RemoteLimits(16, 10, 0, 0);
 
+    /** Limits with the usual timeouts. */
+    public RemoteLimits(int maxParallel, int maxAttempts, double maxRequestsPerSecond, long maxBytesPerSecond) {
+        this(
+                maxParallel,
+                maxAttempts,
+                maxRequestsPerSecond,
+                maxBytesPerSecond,
+                Duration.ofMinutes(1),
+                Duration.ofDays(1));
+    }
+
     /** These limits with another {@code maxParallel}. */
     public RemoteLimits withMaxParallel(int maxParallel) {
-        return new RemoteLimits(maxParallel, maxAttempts, maxRequestsPerSecond, maxBytesPerSecond);
+        return new RemoteLimits(
+                maxParallel, maxAttempts, maxRequestsPerSecond, maxBytesPerSecond, rejectionTimeout, outageTimeout);
+    }
+
+    /** These limits with another byte rate. */
+    public RemoteLimits withMaxBytesPerSecond(long maxBytesPerSecond) {
+        return new RemoteLimits(
+                maxParallel, maxAttempts, maxRequestsPerSecond, maxBytesPerSecond, rejectionTimeout, outageTimeout);
     }
 }

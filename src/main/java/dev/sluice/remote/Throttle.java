@@ -52,6 +52,11 @@ public final class Throttle {
 
     /** A throttle that starts fully open. */
     public Throttle(RemoteLimits limits) {
+        this(limits, false);
+    }
+
+    /** With {@code hasPassword}, a throttle that risks few requests on a password until the remote has taken it. */
+    public Throttle(RemoteLimits limits, boolean hasPassword) {
         this.limits = limits;
         maxParallel = limits.maxParallel();
         gate = new Gate(0);

@@ -30,7 +30,8 @@ public final class HttpRemote implements Remote, Remote.Webhooks, Remote.Reads {
     /** Connects only when it is first used. */
     public HttpRemote(Vertx vertx, HttpSettings settings) {
         this.settings = settings;
-        throttle = new Throttle(settings.limits());
+        throttle =
+                new Throttle(settings.limits(), settings.endpoint().username().isPresent());
         wire = new Wire(vertx, settings.endpoint(), throttle);
         webhookKey = settings.webhookSecret().map(WebhookKey::new);
     }

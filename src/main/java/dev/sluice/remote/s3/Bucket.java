@@ -149,8 +149,10 @@ final class Bucket implements AutoCloseable {
                     "PermanentRedirect",
                     "TemporaryRedirect" -> new Failure.Refused(reason);
             case "QuotaExceeded", "XMinioAdminBucketQuotaExceeded", "XMinioStorageFull" -> new Failure.Down(reason);
-            case "BadDigest", "IncompleteBody", "InternalError", "RequestTimeout", "XAmzContentSHA256Mismatch" ->
+            case "InternalError" -> new Failure.Retryable(reason, Failure.Symptom.REJECTED);
+            case "BadDigest", "IncompleteBody", "RequestTimeout", "XAmzContentSHA256Mismatch" ->
                 new Failure.Retryable(reason);
+            case "EntityTooLarge", "KeyTooLongError" -> new Failure.Hopeless(reason);
             default -> reply.ok() ? new Failure.Retryable(reason) : Failures.byStatus(reply.status(), reason);
         };
     }

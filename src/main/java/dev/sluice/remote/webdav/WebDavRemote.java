@@ -27,7 +27,8 @@ public final class WebDavRemote implements Remote {
     /** Connects only when it is first used. */
     public WebDavRemote(Vertx vertx, WebDavSettings settings) {
         this.settings = settings;
-        throttle = new Throttle(settings.limits());
+        throttle =
+                new Throttle(settings.limits(), settings.endpoint().username().isPresent());
         wire = new Wire(vertx, settings.endpoint(), throttle);
         folders = new Folders(wire, settings.endpoint().root());
     }

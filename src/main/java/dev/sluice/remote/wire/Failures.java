@@ -2,6 +2,7 @@ package dev.sluice.remote.wire;
 
 import dev.sluice.remote.Endpoint;
 import dev.sluice.remote.Failure;
+import dev.sluice.remote.Failure.Symptom;
 import dev.sluice.remote.Result;
 import dev.sluice.remote.Secret;
 import io.netty.handler.codec.http.HttpResponseStatus;
@@ -50,7 +51,8 @@ public final class Failures {
         if (reply.status() / 100 == 3) {
             // The query of a login page often holds a token.
             String location = reply.header("Location").split("[?#]", 2)[0].replaceFirst("//[^/]*@", "//");
-            return new Failure.Hopeless(reason + ": a redirect to '" + quote(location) + "', which is not followed");
+            return new Failure.Hopeless(
+                    reason + ": a redirect to '" + quote(location) + "', which is not followed", Symptom.REJECTED);
         }
         String type = reply.header("Content-Type");
         String said = type.startsWith("text/plain") || type.contains("json")
@@ -68,9 +70,15 @@ public final class Failures {
             case 429, 503 -> new Failure.Busy(reason);
             case 401, 407, 511 -> new Failure.Refused(reason);
             case 507 -> new Failure.Down(reason);
-            case 408, 409, 423, 425 -> new Failure.Retryable(reason);
-            case 501, 505 -> new Failure.Hopeless(reason);
-            default -> status >= 500 ? new Failure.Retryable(reason) : new Failure.Hopeless(reason);
+            // From 520 on, these are Cloudflare's for an origin that it cannot reach.
+            case 408, 502, 504, 520, 521, 522, 523, 524, 530 -> new Failure.Retryable(reason, Symptom.UNANSWERED);
+            case 409, 423, 425 -> new Failure.Retryable(reason);
+            case 412, 413, 414, 415, 422, 431 -> new Failure.Hopeless(reason);
+            case 501, 505 -> new Failure.Hopeless(reason, Symptom.REJECTED);
+            default ->
+                status >= 500
+                        ? new Failure.Retryable(reason, Symptom.REJECTED)
+                        : new Failure.Hopeless(reason, Symptom.REJECTED);
         };
     }
 
@@ -104,12 +112,13 @@ public final class Failures {
     Failure broken(Throwable thrown) {
         return refusedByTls(thrown)
                 ? tlsRefusal(thrown)
-                : new Failure.Retryable("the connection to " + server + " broke: " + rootMessage(thrown));
+                : new Failure.Retryable(
+                        "the connection to " + server + " broke: " + rootMessage(thrown), Symptom.UNANSWERED);
     }
 
     Failure stalled(Duration after) {
         String time = after.toMillisPart() == 0 ? after.toSeconds() + " s" : after.toMillis() + " ms";
-        return new Failure.Retryable("the request to " + server + " made no progress for " + time);
+        return new Failure.Retryable("the request to " + server + " made no progress for " + time, Symptom.UNANSWERED);
     }
 
     private Failure tlsRefusal(Throwable thrown) {
