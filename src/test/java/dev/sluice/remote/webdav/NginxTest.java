@@ -1,0 +1,41 @@
+package dev.sluice.remote.webdav;
+
+import static dev.sluice.remote.Bench.delivered;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.remote.Bench;
+import dev.sluice.remote.Endpoint;
+import dev.sluice.remote.RemoteLimits;
+import dev.sluice.remote.WebDavSettings;
+import dev.sluice.testing.Nginx;
+import dev.sluice.testing.OnFiber;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+/** nginx's own WebDAV module, which has no PROPFIND, and answers a PUT into a missing folder with 500. */
+@Tag("servers")
+@ExtendWith(OnFiber.class)
+class NginxTest {
+    private static final String DAV = "dav_methods PUT MKCOL;";
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void foldersAreMadeBelowARootThatIsThere() throws Exception {
+        try (var nginx = Nginx.start(folder, DAV);
+                var bench = open(nginx.url())) {
+            Path file = bench.file(100);
+
+            assertThat(bench.put("a/b/c", file)).isEqualTo(delivered(file));
+            assertThat(nginx.root().resolve("a/b/c")).hasSameBinaryContentAs(file);
+        }
+    }
+
+    private Bench open(String url) {
+        return new Bench(new WebDavSettings("dav", Endpoint.of(url), RemoteLimits.DEFAULT), folder);
+    }
+}
