@@ -3,9 +3,7 @@ package dev.sluice.upload.scan;
 import dev.sluice.upload.job.Code;
 import dev.sluice.upload.job.Keys;
 import dev.sluice.upload.job.Rejection;
-import java.nio.file.FileSystems;
 import java.nio.file.Path;
-import java.nio.file.PathMatcher;
 import java.util.List;
 import java.util.regex.PatternSyntaxException;
 
@@ -48,7 +46,7 @@ public final class Filter {
         return false;
     }
 
-    private record Glob(PathMatcher matcher, boolean anchored, boolean foldersOnly) {
+    private record Glob(GlobMatcher matcher, boolean anchored, boolean foldersOnly) {
         static Glob parse(String text) {
             String body = text.replaceFirst("/$", "");
             boolean anchored = body.contains("/");
@@ -59,7 +57,7 @@ public final class Filter {
             // To the JDK "**/" needs at least one folder; to git it also stands for none.
             body = body.replaceAll("(^|/)\\*\\*/", "$1{,**/}");
             try {
-                return new Glob(FileSystems.getDefault().getPathMatcher("glob:" + body), anchored, text.endsWith("/"));
+                return new Glob(new GlobMatcher(body), anchored, text.endsWith("/"));
             } catch (PatternSyntaxException e) {
                 throw invalid(text, e.getDescription());
             }
@@ -71,8 +69,12 @@ public final class Filter {
 
         boolean matches(Path path, boolean isFolder) {
             int names = path.getNameCount() - (foldersOnly && !isFolder ? 1 : 0);
+            if (anchored) {
+                return names > 0
+                        && matcher.matchesOrContains(path.subpath(0, names).toString());
+            }
             for (int i = 0; i < names; i++) {
-                if (matcher.matches(anchored ? path.subpath(0, i + 1) : path.getName(i))) {
+                if (matcher.matchesOrContains(path.getName(i).toString())) {
                     return true;
                 }
             }
