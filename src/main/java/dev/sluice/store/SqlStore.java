@@ -54,6 +54,7 @@ public final class SqlStore implements Store {
      * @throws StoreException if it cannot be used
      */
     public static Store sqlite(Path file, InstantSource clock) {
+        SqliteLibrary.load();
         return new SqlStore(new Sqlite(file), "local", clock);
     }
 
