@@ -11,10 +11,13 @@ import java.util.Base64;
 import java.util.Collections;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How to reach a server over HTTP. The messages of its exceptions repeat neither a URL nor a header's value.
@@ -46,6 +49,25 @@ public record Endpoint(URI url, Map<String, Secret> headers, Tls tls, Duration s
     /** A client certificate and its private key. */
     public record Identity(Path certificate, Path key) {}
 
+    /** What {@link URI} does not take apart if the host has an underscore, as those of Compose do. */
+    private record Authority(@Nullable String login, String host, int port) {
+        private static final Pattern WITH_UNDERSCORE =
+                Pattern.compile("(?:([^@]*)@)?(?=[^:]*_)([\\w-][\\w.-]*)(?::(\\d{1,5})?)?");
+
+        /** The host is empty if the URL has no valid one, and the port is -1 if it states none. */
+        static Authority of(URI url) {
+            if (url.getHost() != null) {
+                return new Authority(url.getRawUserInfo(), url.getHost(), url.getPort());
+            }
+            Matcher parts = WITH_UNDERSCORE.matcher(Objects.requireNonNullElse(url.getRawAuthority(), ""));
+            if (!parts.matches()) {
+                return new Authority(null, "", -1);
+            }
+            String port = parts.group(3);
+            return new Authority(parts.group(1), parts.group(2), port == null ? -1 : Integer.parseInt(port));
+        }
+    }
+
     /** Copies the headers. */
     public Endpoint {
         var sorted = new TreeMap<String, Secret>(String.CASE_INSENSITIVE_ORDER);
@@ -61,12 +83,10 @@ public record Endpoint(URI url, Map<String, Secret> headers, Tls tls, Duration s
     public static Endpoint of(String text) {
         URI url = parse(text);
         var endpoint = new Endpoint(url, Map.of(), Tls.DEFAULT, DEFAULT_STALL_TIMEOUT, Optional.empty());
-        if (url.getRawUserInfo() == null) {
-            return endpoint;
-        }
-        String[] login = URLDecoder.decode(url.getRawUserInfo().replace("+", "%2B"), UTF_8)
-                .split(":", 2);
-        return endpoint.withLogin(login[0], new Secret(login.length == 2 ? login[1] : ""));
+        return endpoint.loginInUrl()
+                .map(login -> login.split(":", 2))
+                .map(login -> endpoint.withLogin(login[0], new Secret(login.length == 2 ? login[1] : "")))
+                .orElse(endpoint);
     }
 
     /** Adds HTTP Basic authentication. */
@@ -126,6 +146,16 @@ public record Endpoint(URI url, Map<String, Secret> headers, Tls tls, Duration s
         }
     }
 
+    /** The user and password that the URL itself has, decoded. It is a secret. */
+    public Optional<String> loginInUrl() {
+        return Optional.ofNullable(Authority.of(url).login).map(it -> URLDecoder.decode(it.replace("+", "%2B"), UTF_8));
+    }
+
+    /** The host in small letters. An IPv6 address has its brackets. */
+    public String host() {
+        return Authority.of(url).host.toLowerCase(Locale.ROOT);
+    }
+
     /** Whether it speaks TLS. */
     public boolean secure() {
         return url.getScheme().equalsIgnoreCase("https");
@@ -133,12 +163,13 @@ public record Endpoint(URI url, Map<String, Secret> headers, Tls tls, Duration s
 
     /** The port, stated or not. */
     public int port() {
-        return url.getPort() < 0 ? usualPort() : url.getPort();
+        int stated = Authority.of(url).port;
+        return stated < 0 ? usualPort() : stated;
     }
 
     /** The host, and the port unless it is the usual one: what the Host header says. */
     public String authority() {
-        return url.getHost().toLowerCase(Locale.ROOT) + (port() == usualPort() ? "" : ":" + port());
+        return host() + (port() == usualPort() ? "" : ":" + port());
     }
 
     /** The URL's path, percent-encoded, with a slash at each end. */
@@ -172,9 +203,15 @@ public record Endpoint(URI url, Map<String, Secret> headers, Tls tls, Duration s
         if (!"http".equalsIgnoreCase(url.getScheme()) && !"https".equalsIgnoreCase(url.getScheme())) {
             throw new IllegalArgumentException("the URL must start with http:// or https://");
         }
-        if (url.getHost() == null || url.getPort() == 0 || url.getPort() > 65_535) {
-            throw new IllegalArgumentException("the URL needs a valid host and port; a host has no '_', and marks"
-                    + " such as @ and / in a password must be percent-encoded");
+        Authority authority = Authority.of(url);
+        if (authority.host.isEmpty() || authority.port == 0 || authority.port > 65_535) {
+            throw new IllegalArgumentException("the URL needs a valid host and port; marks such as @ and / in a"
+                    + " password must be percent-encoded");
+        }
+        // The JDK refuses to compare such a name with any certificate.
+        if (authority.host.contains("_") && "https".equalsIgnoreCase(url.getScheme())) {
+            throw new IllegalArgumentException(
+                    "no certificate is valid for a host with '_'; give the host another name, or use http://");
         }
         if (url.getRawFragment() != null) {
             throw new IllegalArgumentException("the URL has a '#', which no server sees; write it as %23");

@@ -21,6 +21,7 @@ class UrlRemoteTest {
         "s3://photos,                      s3,     https://photos.s3.eu-west-1.amazonaws.com/,    ''",
         "S3://my.photos/a b/100%/,         s3,     https://s3.eu-west-1.amazonaws.com/my.photos/, a b/100%",
         "HTTP://Host.example:80/in?k=v,    http,   http://host.example/in/,                       ''",
+        "dav://a_b:c@My_Store:81/in,       webdav, http://my_store:81/in/,                        ''",
         "https://[::1]:8443/é x,           http,   https://[::1]:8443/%C3%A9%20x/,                ''",
         "davs://ada:pw@cloud.example/dav/, webdav, https://cloud.example/dav/,                    ''"
     })

@@ -12,6 +12,7 @@ import dev.sluice.remote.Throttle;
 import dev.sluice.remote.Upload;
 import dev.sluice.remote.wire.Body;
 import dev.sluice.remote.wire.Reply;
+import dev.sluice.remote.wire.ReplyTimeout;
 import dev.sluice.remote.wire.Request;
 import dev.sluice.remote.wire.Wire;
 import io.vertx.core.Vertx;
@@ -94,7 +95,8 @@ public final class HttpRemote implements Remote, Remote.Webhooks, Remote.Reads {
             return new Result.Failed<>(new Failure.Hopeless("the path of a GET must be percent-encoded"));
         }
         String target = wire.withQuery(settings.endpoint().root() + pathAndQuery);
-        return wire.send(new Request("GET", target, Map.of(), Body.none(), maxBytes), lane, it -> answer(it, maxBytes));
+        var request = new Request("GET", target, Map.of(), Body.none(), maxBytes, ReplyTimeout.CALLERS_DEADLINE);
+        return wire.send(request, lane, reply -> answer(reply, maxBytes));
     }
 
     @Override

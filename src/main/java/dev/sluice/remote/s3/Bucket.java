@@ -11,6 +11,7 @@ import dev.sluice.remote.Upload;
 import dev.sluice.remote.wire.Body;
 import dev.sluice.remote.wire.Failures;
 import dev.sluice.remote.wire.Reply;
+import dev.sluice.remote.wire.ReplyTimeout;
 import dev.sluice.remote.wire.Request;
 import dev.sluice.remote.wire.Wire;
 import io.vertx.core.Vertx;
@@ -69,7 +70,9 @@ final class Bucket implements AutoCloseable {
      * @param query empty, or in the form that {@link Signer} needs
      */
     Request request(String method, String path, String query, Map<String, String> headers, Body body) {
-        return new Request(method, wire.target(path) + (query.isEmpty() ? "" : "?" + query), headers, body);
+        var request = new Request(method, wire.target(path) + (query.isEmpty() ? "" : "?" + query), headers, body);
+        boolean completesUpload = method.equals("POST") && query.startsWith("uploadId=");
+        return completesUpload ? request.with(ReplyTimeout.LONG_BODY) : request;
     }
 
     Request request(String method, String path, String query) {

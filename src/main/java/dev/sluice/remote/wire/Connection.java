@@ -35,6 +35,7 @@ final class Connection {
         channel = http.channel();
         // A server that refuses a body mid-way makes our next write fail. Its answer is still there to be read.
         channel.config().setAutoClose(false);
+        channel.pipeline().addBefore(http.channelHandlerContext().name(), null, new InterimResponses(this::interim));
         http.evictionHandler(_ -> retire());
         http.exceptionHandler(_ -> retire());
         long period = Math.clamp(stallTimeout.toMillis() / 4, 1, 1000);
@@ -99,6 +100,12 @@ final class Connection {
     private void retire() {
         usable = false;
         pool.forget(this);
+    }
+
+    private void interim() {
+        if (exchange != null) {
+            exchange.interim(stallTimeout);
+        }
     }
 
     private void watch() {

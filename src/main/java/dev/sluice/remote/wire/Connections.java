@@ -5,18 +5,24 @@ import dev.sluice.remote.Throttle;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.impl.HttpClientConnection;
 import io.vertx.core.http.impl.HttpClientInternal;
 import io.vertx.core.impl.ContextInternal;
 import io.vertx.core.impl.VertxInternal;
 import io.vertx.core.net.PemKeyCertOptions;
 import io.vertx.core.net.PemTrustOptions;
 import io.vertx.core.net.SocketAddress;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,10 +33,11 @@ import org.jspecify.annotations.Nullable;
  * the connection back or closes it before it gives up the slot. What is left is to shrink when the limit does.
  */
 final class Connections implements AutoCloseable {
-    /** For TCP, and as long again for TLS. */
+    /** For TCP, and as long again for TLS, at each address. */
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(7);
 
     private final HttpClientInternal client;
+    private final HostAddresses addresses;
     private final SocketAddress server;
     private final Throttle throttle;
     private final Duration stallTimeout;
@@ -44,8 +51,9 @@ final class Connections implements AutoCloseable {
     Connections(Vertx vertx, Endpoint endpoint, Throttle throttle) {
         this.throttle = throttle;
         client = (HttpClientInternal) vertx.createHttpClient(options(endpoint));
-        server = SocketAddress.inetSocketAddress(
-                endpoint.port(), endpoint.url().getHost().replaceAll("^\\[|]$|\\.$", ""));
+        String host = endpoint.host().replaceAll("^\\[|]$", "");
+        addresses = new HostAddresses(host);
+        server = SocketAddress.inetSocketAddress(endpoint.port(), host.replaceFirst("\\.$", ""));
         stallTimeout = endpoint.stallTimeout();
         // The other half of the cores is for the fibers, which read and hash.
         loops = Stream.generate(((VertxInternal) vertx)::createEventLoopContext)
@@ -64,14 +72,21 @@ final class Connections implements AutoCloseable {
         return loops.get(Math.floorMod(turn.getAndIncrement(), loops.size()));
     }
 
-    /** Connects, on the event loop that this is called on. */
-    Future<Connection> connect() {
-        return client.connect(server, server).map(connected -> {
-            synchronized (this) {
-                open++;
-            }
-            return new Connection(connected, this, stallTimeout);
-        });
+    /**
+     * Connects to the first of the host's addresses that takes it. They are tried one at a time, since two connections at
+     * once could exceed the limit.
+     *
+     * @param loop the event loop that this is called on, and that asks {@code wanted} before each address
+     */
+    Future<Connection> connect(ContextInternal loop, BooleanSupplier wanted) {
+        return Future.fromCompletionStage(addresses.resolve(), loop)
+                .compose(found -> connectToAny(found, wanted))
+                .map(connected -> {
+                    synchronized (this) {
+                        open++;
+                    }
+                    return new Connection(connected, this, stallTimeout);
+                });
     }
 
     /** Takes back a healthy connection, or says that it is one too many and must be closed. */
@@ -101,6 +116,21 @@ final class Connections implements AutoCloseable {
     @Override
     public void close() {
         var _ = client.close();
+    }
+
+    /** Gives the last address's failure, unless an earlier one got as far as TLS, which says more. */
+    private Future<HttpClientConnection> connectToAny(List<InetAddress> untried, BooleanSupplier wanted) {
+        if (!wanted.getAsBoolean()) {
+            return Future.failedFuture(new CancellationException());
+        }
+        InetAddress address = untried.getFirst();
+        return client.connect(SocketAddress.inetSocketAddress(new InetSocketAddress(address, server.port())), server)
+                .onSuccess(_ -> addresses.prefer(address))
+                .recover(failure -> untried.size() == 1
+                        ? Future.failedFuture(failure)
+                        : connectToAny(untried.subList(1, untried.size()), wanted)
+                                .recover(later ->
+                                        Future.failedFuture(failure instanceof SSLException ? failure : later)));
     }
 
     private synchronized void shrink() {

@@ -57,6 +57,7 @@ final class Exchange {
     private @Nullable CompletableFuture<Boolean> writing;
     private long openedAt;
     private long timeToSend;
+    private long heardAt;
     private boolean waitsForFiber;
     private boolean sent;
     private boolean answered;
@@ -87,7 +88,7 @@ final class Exchange {
                 return;
             }
             try {
-                var _ = pool.connect().onComplete(this::connected, this::unreachable);
+                var _ = pool.connect(loop, () -> !over).onComplete(this::connected, this::unreachable);
             } catch (RuntimeException closed) {
                 unreachable(closed);
             }
@@ -128,12 +129,26 @@ final class Exchange {
 
     /**
      * Cuts the request if the server has kept it waiting for too long. The kernel may hold megabytes of a body that
-     * counts as sent, and their going cannot be seen, so a server that read slowly has longer for its answer.
+     * counts as sent, and their going cannot be seen, so a server that read slowly has longer for its answer. An
+     * answer whose body trickles is cut as one that is too long is, and its status stands.
      */
     void watch(Duration quiet, Duration stallTimeout) {
-        Duration patience = stallTimeout.plusNanos(Math.min(timeToSend, stallTimeout.toNanos() * MOST_EXTRA_TIMEOUTS));
+        Duration silence = sent && in == null ? request.timeout().forSilence(stallTimeout) : stallTimeout;
+        Duration patience = silence.plusNanos(Math.min(timeToSend, stallTimeout.toNanos() * MOST_EXTRA_TIMEOUTS));
         if (!waitsForFiber && quiet.compareTo(patience) >= 0) {
-            finish(new Stalled(stallTimeout), false);
+            finish(new Stalled(silence), false);
+        } else if (awaitsOnlyBody() && quiet.compareTo(stallTimeout) < 0) {
+            long since = Math.min(System.nanoTime() - heardAt, sinceSent().toNanos());
+            if (Duration.ofNanos(since).compareTo(request.timeout().forBody(stallTimeout)) >= 0) {
+                answerEnded(false);
+            }
+        }
+    }
+
+    /** A 1xx says that the server is at work on the request, which is progress for a time. */
+    void interim(Duration stallTimeout) {
+        if (sent && sinceSent().compareTo(ReplyTimeout.forInterimResponses(stallTimeout)) < 0) {
+            progressed();
         }
     }
 
@@ -209,10 +224,13 @@ final class Exchange {
 
     private void heard(HttpClientResponse response) {
         in = response;
+        heardAt = System.nanoTime();
         progressed();
         response.exceptionHandler(this::broke);
         response.handler(chunk -> {
-            progressed();
+            if (awaitsOnlyBody()) {
+                progressed();
+            }
             int room = request.maxReply() - received.length();
             received.appendBuffer(chunk, 0, over ? 0 : Math.min(room, chunk.length()));
             if (chunk.length() > room) {
@@ -234,6 +252,14 @@ final class Exchange {
 
     private void broke(Throwable cause) {
         finish(refused() ? answer(false) : new Broken(cause, reused && in == null), false);
+    }
+
+    private boolean awaitsOnlyBody() {
+        return in != null && (sent || refused());
+    }
+
+    private Duration sinceSent() {
+        return Duration.ofNanos(System.nanoTime() - openedAt - timeToSend);
     }
 
     private boolean refused() {

@@ -12,7 +12,9 @@ import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 
@@ -54,10 +56,7 @@ public final class Failures {
             return new Failure.Hopeless(
                     reason + ": a redirect to '" + quote(location) + "', which is not followed", Symptom.REJECTED);
         }
-        String type = reply.header("Content-Type");
-        String said = type.startsWith("text/plain") || type.contains("json")
-                ? quote(reply.body().toString())
-                : "";
+        String said = quote(textOf(reply));
         return byStatus(reply.status(), said.isEmpty() || reason.contains(said) ? reason : reason + ": " + said);
     }
 
@@ -103,6 +102,9 @@ public final class Failures {
         if (causes(thrown).anyMatch(UnknownHostException.class::isInstance)) {
             return new Failure.Down("cannot find the host " + server);
         }
+        if (causes(thrown).anyMatch(TimeoutException.class::isInstance)) {
+            return new Failure.Down("cannot find the host " + server + ": no name server answered in time");
+        }
         return refusedByTls(thrown)
                 ? tlsRefusal(thrown)
                 : new Failure.Down("cannot connect to " + server + ": " + rootMessage(thrown));
@@ -119,6 +121,17 @@ public final class Failures {
     Failure stalled(Duration after) {
         String time = after.toMillisPart() == 0 ? after.toSeconds() + " s" : after.toMillis() + " ms";
         return new Failure.Retryable("the request to " + server + " made no progress for " + time, Symptom.UNANSWERED);
+    }
+
+    /** A page of HTML says little that its status does not. */
+    private static String textOf(Reply reply) {
+        String type = reply.header("Content-Type").toLowerCase(Locale.ROOT);
+        if (type.contains("xml") && !type.contains("html")) {
+            return XmlError.textOf(reply.body().toString());
+        }
+        return type.startsWith("text/plain") || type.contains("json")
+                ? reply.body().toString()
+                : "";
     }
 
     private Failure tlsRefusal(Throwable thrown) {

@@ -33,7 +33,7 @@ final class Quoting {
             passwordIn(header.reveal()).ifPresent(ofEndpoint::add);
         }
         URI url = endpoint.url();
-        Stream.of(url.getRawQuery(), url.getQuery(), url.getUserInfo())
+        Stream.of(url.getRawQuery(), url.getQuery(), endpoint.loginInUrl().orElse(null))
                 .filter(Objects::nonNull)
                 .forEach(ofEndpoint::add);
         Stream.of(url.getRawPath().split("/"))

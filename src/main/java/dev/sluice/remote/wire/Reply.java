@@ -7,7 +7,7 @@ import java.util.Objects;
 /**
  * A server's answer.
  *
- * @param whole false if the body was longer than the request allowed, or the server broke off
+ * @param whole false if the body was longer or slower than the request allowed, or the server broke off
  */
 public record Reply(int status, MultiMap headers, Buffer body, boolean whole) {
     /** Whether the status is 2xx. */

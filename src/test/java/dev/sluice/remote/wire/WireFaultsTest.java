@@ -255,6 +255,26 @@ class WireFaultsTest extends OnReceiver {
         assertThat(reasonOf(bench.put("a"), Failure.Hopeless.class)).endsWith("ada/*** may not PUT /hooks/***/a");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            <d:error xmlns:d='DAV:' xmlns:s='s'><s:exception>E</s:exception><s:message>No &lt;b&gt;</s:message></d:error> | : No <b>
+            <?xml version='1.0'?><error><why>Over</why> <what><![CDATA[quota]]></what></error> | : Over quota
+            <error xmlns='DAV:'><need-privileges/></error>                                     | : need-privileges
+            <Error><Message>hunter&#50; is wrong</Message><Request>all of it</Request></Error> | : *** is wrong
+            <error><message>Broken off</message><tra                                           | : Broken off
+            <!DOCTYPE e [<!ENTITY a 'expanded'>]><e>&a;</e>                                    | ``
+            no XML                                                                             | ``
+            """)
+    void theTextOfAnXmlErrorIsQuoted(String xml, String quoted) throws Exception {
+        open(HttpSettings.of("p", Endpoint.of(receiver.url()).withLogin("ada", new Secret("hunter2")), limit(1)));
+        receiver.script(_ -> Answer.status(415)
+                .header("Content-Type", "application/xml; charset=utf-8")
+                .body(xml));
+
+        assertThat(reasonOf(bench.put("a"), Failure.Hopeless.class))
+                .isEqualTo("HTTP 415 Unsupported Media Type" + quoted);
+    }
+
     private void openWith(Duration stallTimeout) {
         open(HttpSettings.of("p", Endpoint.of(receiver.url()).withStallTimeout(stallTimeout), limit(1)));
     }
