@@ -12,6 +12,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import org.jboss.logging.Logger;
 
 /** The one way to read settings, for every command. docs/settings.md lists them. */
 public final class SettingsFile {
@@ -19,17 +21,28 @@ public final class SettingsFile {
 
     private SettingsFile() {}
 
+    /** As {@link #load(Optional, Map, Map, Consumer)}, with the warnings going to the log. */
+    public static Settings load(Optional<Path> config, Map<String, String> flags, Map<String, String> env) {
+        return load(
+                config,
+                flags,
+                env,
+                warning -> Logger.getLogger(SettingsFile.class).warn(warning));
+    }
+
     /**
      * Reads and checks the settings. Flags beat the environment, which beats the file.
      *
      * @param config empty for sluice.yaml in the working folder, if there is one
      * @param flags by their full keys, such as {@code sluice.port}
+     * @param warnings told, in one line each and without secrets, of what works but may not be meant
      * @throws SettingsException at the first thing that is wrong
      */
-    public static Settings load(Optional<Path> config, Map<String, String> flags, Map<String, String> env) {
+    public static Settings load(
+            Optional<Path> config, Map<String, String> flags, Map<String, String> env, Consumer<String> warnings) {
         Optional<Path> file =
                 config.or(() -> Optional.of(USUAL_FILE).filter(it -> Files.exists(it, LinkOption.NOFOLLOW_LINKS)));
-        var values = new SettingsValues(file, flags, env);
+        var values = new SettingsValues(file, flags, env, warnings);
         Path dataDir = values.path("sluice.data-dir").orElseGet(() -> values.besideFile("sluice-data"));
         List<RemoteSettings> remotes = SettingsOfRemote.readAll(values, env);
         var settings = new Settings(
@@ -48,6 +61,7 @@ public final class SettingsFile {
                         ? List.of(new FileSettings("local", dataDir.resolve("local"), true, RemoteLimits.DEFAULT))
                         : remotes);
         values.rejectUnknown();
+        values.warnOfUnknownVariables();
         if (settings.token().isEmpty() && !isLoopback(settings.host())) {
             throw values.bad(
                     "sluice.host",

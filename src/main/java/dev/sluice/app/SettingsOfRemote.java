@@ -6,9 +6,11 @@ import dev.sluice.remote.HttpSettings;
 import dev.sluice.remote.RemoteLimits;
 import dev.sluice.remote.RemoteSettings;
 import dev.sluice.remote.S3Settings;
+import dev.sluice.remote.S3Settings.AddressingStyle;
 import dev.sluice.remote.Secret;
 import dev.sluice.remote.WebDavSettings;
 import dev.sluice.remote.http.WebhookKey;
+import dev.sluice.remote.s3.AwsConfig;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -77,7 +79,7 @@ final class SettingsOfRemote {
                         values.bool(key("writable")).orElse(false),
                         limits());
             case "http" -> http();
-            case "webdav" -> new WebDavSettings(name, endpointAtUrl(), limits());
+            case "webdav" -> new WebDavSettings(name, endpointAtUrl(), chunkSize(), limits());
             case "s3" -> s3();
             default -> throw values.bad(key("type"), "'" + type + "' is not " + TYPES);
         };
@@ -116,7 +118,21 @@ final class SettingsOfRemote {
             var _ = new WebhookKey(secret);
             return secret;
         });
+        if (webhookSecret.isPresent() && !WebhookKey.isStandard(webhookSecret.get())) {
+            values.warn(
+                    key("webhook-secret"),
+                    "without the prefix whsec_ its text is the key, which the Standard Webhooks libraries would decode"
+                            + " as Base64 and fail to verify; give them whsec_ and the Base64 of this secret");
+        }
         return new HttpSettings(name, endpoint, method, formField, webhookSecret, limits());
+    }
+
+    private long chunkSize() {
+        long size = values.value(key("chunk-size"), Units::size).orElse(WebDavSettings.DEFAULT_CHUNK_SIZE);
+        if (size != 0 && (size < WebDavSettings.MIN_CHUNK_SIZE || size > WebDavSettings.MAX_CHUNK_SIZE)) {
+            throw values.bad(key("chunk-size"), "must be from 5M to 5G, or 0 to send each file whole");
+        }
+        return size;
     }
 
     private S3Settings s3() {
@@ -125,19 +141,28 @@ final class SettingsOfRemote {
             var _ = Endpoint.of(url);
             return url;
         });
-        String region = values.text(key("region"))
-                .or(() -> store.isEmpty() ? UrlRemote.awsRegion(env) : Optional.empty())
-                .orElse(S3Settings.DEFAULT_REGION);
-        Endpoint endpoint;
+        Optional<String> region = values.text(key("region"));
+        AddressingStyle style = values.value(key("addressing-style"), text -> switch (text.toLowerCase(Locale.ROOT)) {
+                    case "path" -> AddressingStyle.PATH;
+                    case "virtual" -> AddressingStyle.VIRTUAL;
+                    default -> throw new IllegalArgumentException("'" + text + "' is neither path nor virtual");
+                })
+                .orElse(AddressingStyle.AUTO);
+        Optional<S3Settings.Keys> keys = keys();
+        BucketLocation location;
         try {
-            endpoint = S3Settings.bucketEndpoint(bucket, region, store);
+            location = store.isPresent()
+                    ? BucketLocation.at(store, bucket, region, style)
+                    : BucketLocation.withoutEndpoint(bucket, region, style, keys.isPresent(), new AwsConfig(env));
         } catch (IllegalArgumentException e) {
             throw values.bad(REMOTES + "." + name, String.valueOf(e.getMessage()));
         }
+        location.warnings().forEach(warning -> values.warn(REMOTES + "." + name, warning));
         var parts = new S3Settings.Parts(
                 partSize("multipart-threshold").orElse(S3Settings.Parts.DEFAULT.threshold()),
                 partSize("part-size").orElse(S3Settings.Parts.DEFAULT.size()));
-        return new S3Settings(name, withTransport(withStorage(endpoint)), region, keys(), parts, limits());
+        return new S3Settings(
+                name, withTransport(withStorage(location.endpoint())), location.region(), keys, parts, limits());
     }
 
     /** S3 would turn down each file for a value in another letter case, or for a key without its kind of encryption. */

@@ -16,7 +16,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -28,15 +30,20 @@ final class SettingsValues {
     private static final int ENVIRONMENT = 300;
     private static final int FLAG = 400;
     private static final int DEEPEST_REFERENCE = 16;
+    private static final Pattern REFERENCE = Pattern.compile("\\$\\{([^:}$]+)");
 
     private final Optional<Path> file;
     private final Map<String, SettingsYaml.Entry> entries;
     private final Map<String, String> flags;
+    private final Map<String, String> env;
+    private final Consumer<String> warnings;
     private final SmallRyeConfig config;
     private final Set<String> asked = new LinkedHashSet<>();
 
-    SettingsValues(Optional<Path> file, Map<String, String> flags, Map<String, String> env) {
+    SettingsValues(Optional<Path> file, Map<String, String> flags, Map<String, String> env, Consumer<String> warnings) {
         this.file = file;
+        this.env = env;
+        this.warnings = warnings;
         this.flags = flags;
         entries = file.map(SettingsYaml::read).orElse(Map.of());
         var texts = new HashMap<String, String>();
@@ -147,14 +154,41 @@ final class SettingsValues {
 
     /** The error for a key that must have a value. A misspelling of it is the likelier cause, so that is named. */
     SettingsException missing(String key, String what) {
+        var others = new HashMap<>(env);
+        others.keySet().removeAll(variablesRead());
+        UnknownVariables.alike(others, List.of(variableOf(key))).forEach(warnings);
         return entries.keySet().stream()
-                .filter(other -> !asked.contains(other) && alike(other, key))
+                .filter(other -> !asked.contains(other) && Spelling.alike(other, key))
                 .findFirst()
                 .map(this::unknown)
                 .orElseGet(() -> bad(key, "missing; " + what));
     }
 
     SettingsException bad(String key, String cause) {
+        return new SettingsException(about(key, cause));
+    }
+
+    /** Tells the operator of a setting that works, but may not do what was meant. */
+    void warn(String key, String doubt) {
+        warnings.accept(about(key, doubt));
+    }
+
+    /** Call it when every setting has been asked for. */
+    void warnOfUnknownVariables() {
+        UnknownVariables.all(env, variablesRead()).forEach(warnings);
+    }
+
+    /** Those of the keys that were asked for, and all that the file refers to, even where that was not needed. */
+    private List<String> variablesRead() {
+        Stream<String> referred = entries.values().stream()
+                .flatMap(entry -> REFERENCE.matcher(entry.text()).results())
+                .map(reference -> reference.group(1));
+        return Stream.concat(asked.stream().filter(key -> !key.endsWith(".")), referred)
+                .map(SettingsValues::variableOf)
+                .toList();
+    }
+
+    private String about(String key, String cause) {
         SettingsYaml.Entry entry = entries.get(key);
         String origin = switch (rankOf(key)) {
             case FLAG -> "";
@@ -163,7 +197,7 @@ final class SettingsValues {
                 file.map(it -> it + (entry == null ? "" : ", line " + entry.line()) + ": ")
                         .orElse("");
         };
-        return new SettingsException(origin + key + ": " + cause);
+        return origin + key + ": " + cause;
     }
 
     /** Fails on the first key of the file or the flags that nobody asked for. A section may be left empty. */
@@ -188,7 +222,7 @@ final class SettingsValues {
         return bad(
                 key,
                 asked.stream()
-                        .filter(known -> alike(key, known) || alike("sluice." + key, known))
+                        .filter(known -> Spelling.alike(key, known) || Spelling.alike("sluice." + key, known))
                         .findFirst()
                         .map(known -> "unknown setting; did you mean " + known + "?")
                         .orElse(
@@ -236,20 +270,5 @@ final class SettingsValues {
     private int rankOf(String key) {
         ConfigValue found = config.getConfigValue(key);
         return found.getValue() == null ? FILE : found.getSourceOrdinal();
-    }
-
-    /** Whether two keys differ only in case and punctuation, and by a slip of up to two neighbouring letters. */
-    private static boolean alike(String one, String other) {
-        String a = one.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "");
-        String b = other.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "");
-        int shorter = Math.min(a.length(), b.length());
-        int same = 0;
-        while (same < shorter && a.charAt(same) == b.charAt(same)) {
-            same++;
-        }
-        for (int back = 1; same < shorter && a.charAt(a.length() - back) == b.charAt(b.length() - back); back++) {
-            same++;
-        }
-        return Math.max(a.length(), b.length()) - same <= 2;
     }
 }

@@ -7,7 +7,7 @@ import dev.sluice.remote.RemoteSettings;
 import dev.sluice.remote.S3Settings;
 import dev.sluice.remote.Secret;
 import dev.sluice.remote.WebDavSettings;
-import dev.sluice.remote.s3.DefaultChain;
+import dev.sluice.remote.s3.AwsConfig;
 import java.net.URL;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,14 +15,14 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * A destination that is given as a URL, in place of a remote in the settings.
  *
  * @param path below the remote's root, with no slash at either end; empty unless the URL is s3://
+ * @param warnings what works, but may not be meant
  */
-public record UrlRemote(RemoteSettings settings, String path) {
+public record UrlRemote(RemoteSettings settings, String path, List<String> warnings) {
     /** The name that such a remote has in locations. */
     public static final String NAME = "destination";
 
@@ -45,12 +45,12 @@ public record UrlRemote(RemoteSettings settings, String path) {
         String scheme = parts.length == 2 ? parts[0].toLowerCase(Locale.ROOT) : "";
         try {
             return switch (scheme) {
-                case "s3" -> s3(parts[1], headers, limits, env);
+                case "s3" -> s3(parts[1], headers, limits, new AwsConfig(env));
                 case "http", "https" ->
-                    new UrlRemote(HttpSettings.of(NAME, with(headers, Endpoint.of(url)), limits), "");
+                    new UrlRemote(HttpSettings.of(NAME, with(headers, Endpoint.of(url)), limits), "", List.of());
                 case "dav", "davs" -> {
                     Endpoint endpoint = Endpoint.of(scheme.replace("dav", "http") + "://" + parts[1]);
-                    yield new UrlRemote(new WebDavSettings(NAME, with(headers, endpoint), limits), "");
+                    yield new UrlRemote(new WebDavSettings(NAME, with(headers, endpoint), limits), "", List.of());
                 }
                 default -> throw new IllegalArgumentException("a URL must start with s3://, http(s):// or dav(s)://");
             };
@@ -60,33 +60,27 @@ public record UrlRemote(RemoteSettings settings, String path) {
     }
 
     /** As with the AWS CLI, the prefix is taken as it is written, and is not percent-decoded. */
-    private static UrlRemote s3(String rest, List<String> headers, RemoteLimits limits, Map<String, String> env) {
+    private static UrlRemote s3(String rest, List<String> headers, RemoteLimits limits, AwsConfig aws) {
         String[] parts = rest.split("/", 2);
-        Optional<S3Settings.Keys> keys = keys(env);
-        String region = awsRegion(env)
-                .or(() -> keys.isEmpty() ? DefaultChain.regionOfProfile() : Optional.empty())
-                .orElse(S3Settings.DEFAULT_REGION);
-        Endpoint endpoint = S3Settings.bucketEndpoint(
-                        parts[0], region, first(env, "AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"))
+        Optional<S3Settings.Keys> keys = keys(aws);
+        var bucket = BucketLocation.ofUrl(parts[0], keys.isPresent(), aws);
+        Endpoint endpoint = bucket.endpoint()
                 .withTls(new Endpoint.Tls(
-                        first(env, "AWS_CA_BUNDLE").map(file -> Path.of(file).toAbsolutePath()), Optional.empty()));
+                        aws.variable("AWS_CA_BUNDLE").map(file -> Path.of(file).toAbsolutePath()), Optional.empty()));
         return new UrlRemote(
-                new S3Settings(NAME, with(headers, endpoint), region, keys, S3Settings.Parts.DEFAULT, limits),
-                parts.length == 2 ? parts[1].replaceAll("^/+|/+$", "") : "");
+                new S3Settings(NAME, with(headers, endpoint), bucket.region(), keys, S3Settings.Parts.DEFAULT, limits),
+                parts.length == 2 ? parts[1].replaceAll("^/+|/+$", "") : "",
+                bucket.warnings());
     }
 
-    static Optional<String> awsRegion(Map<String, String> env) {
-        return first(env, "AWS_REGION", "AWS_DEFAULT_REGION");
-    }
-
-    private static Optional<S3Settings.Keys> keys(Map<String, String> env) {
-        Optional<Secret> access = first(env, "AWS_ACCESS_KEY_ID").map(Secret::new);
-        Optional<Secret> secret = first(env, "AWS_SECRET_ACCESS_KEY").map(Secret::new);
+    private static Optional<S3Settings.Keys> keys(AwsConfig aws) {
+        Optional<Secret> access = aws.variable("AWS_ACCESS_KEY_ID").map(Secret::new);
+        Optional<Secret> secret = aws.variable("AWS_SECRET_ACCESS_KEY").map(Secret::new);
         if (access.isPresent() != secret.isPresent()) {
             throw new IllegalArgumentException("set both AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or neither");
         }
         return access.map(it -> new S3Settings.Keys(
-                it, secret.orElseThrow(), first(env, "AWS_SESSION_TOKEN").map(Secret::new)));
+                it, secret.orElseThrow(), aws.variable("AWS_SESSION_TOKEN").map(Secret::new)));
     }
 
     private static Endpoint with(List<String> headers, Endpoint endpoint) {
@@ -98,12 +92,5 @@ public record UrlRemote(RemoteSettings settings, String path) {
             endpoint = endpoint.withHeader(parts[0].strip(), parts[1]);
         }
         return endpoint;
-    }
-
-    private static Optional<String> first(Map<String, String> env, String... names) {
-        return Stream.of(names)
-                .map(name -> env.getOrDefault(name, "").strip())
-                .filter(value -> !value.isEmpty())
-                .findFirst();
     }
 }

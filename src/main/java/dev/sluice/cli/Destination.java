@@ -11,20 +11,29 @@ import dev.sluice.remote.WebDavSettings;
 import dev.sluice.upload.job.Location;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** Where this process sends files: a remote, and a path on it. */
-record Destination(RemoteSettings remote, String path) {
+/**
+ * Where this process sends files: a remote, and a path on it.
+ *
+ * @param warnings what to tell the user about a URL; those about a named remote come with the settings
+ */
+record Destination(RemoteSettings remote, String path, List<String> warnings) {
+    Destination(RemoteSettings remote, String path) {
+        this(remote, path, List.of());
+    }
+
     /** Reads DEST, which is a URL, a location or a folder's path. */
     static Destination of(UploadOptions options, Supplier<Settings> settings, Map<String, String> env) {
         RemoteLimits limits = options.slowed(RemoteLimits.DEFAULT.withMaxParallel(
                 Objects.requireNonNullElse(options.maxParallel, RemoteLimits.DEFAULT.maxParallel())));
         if (UrlRemote.isUrl(options.destination)) {
             var url = UrlRemote.parse(options.destination, options.headers, limits, env);
-            return new Destination(url.settings(), url.path());
+            return new Destination(url.settings(), url.path(), url.warnings());
         }
         if (!options.headers.isEmpty()) {
             throw Complaint.usage("--header is for a DEST that is a URL; a named remote has 'headers' in its settings");
@@ -69,7 +78,7 @@ record Destination(RemoteSettings remote, String path) {
             case FileSettings it -> new FileSettings(it.name(), it.root(), it.writable(), limits);
             case HttpSettings it ->
                 new HttpSettings(it.name(), it.endpoint(), it.method(), it.formField(), it.webhookSecret(), limits);
-            case WebDavSettings it -> new WebDavSettings(it.name(), it.endpoint(), limits);
+            case WebDavSettings it -> new WebDavSettings(it.name(), it.endpoint(), it.chunkSize(), limits);
             case S3Settings it -> new S3Settings(it.name(), it.endpoint(), it.region(), it.keys(), it.parts(), limits);
         };
     }

@@ -4,8 +4,10 @@ import dev.sluice.app.Settings;
 import dev.sluice.app.SettingsFile;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -23,12 +25,18 @@ final class SettingsOptions {
     @Nullable
     Path dataDir;
 
-    /** Reads the settings, with these further flags by their keys. */
+    private final Set<String> warned = new HashSet<>();
+
+    /** Reads the settings, with these further flags by their keys. Each warning is shown once. */
     Settings load(Shell shell, Map<String, String> more) {
         var flags = new HashMap<>(more);
         if (dataDir != null) {
             flags.put("sluice.data-dir", dataDir.toString());
         }
-        return SettingsFile.load(Optional.ofNullable(config), flags, shell.env());
+        return SettingsFile.load(Optional.ofNullable(config), flags, shell.env(), warning -> {
+            if (warned.add(warning)) {
+                shell.tell("Warning: " + warning);
+            }
+        });
     }
 }

@@ -2,6 +2,7 @@ package dev.sluice.remote;
 
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A bucket on S3, or on a store that speaks its protocol.
@@ -40,12 +41,25 @@ public record S3Settings(
         public static final Parts DEFAULT = new Parts(32L << 20, 16L << 20);
     }
 
+    /** Where a request names its bucket. */
+    public enum AddressingStyle {
+        /** In the host on AWS, if the name can be part of one, and otherwise in the path. */
+        AUTO,
+        PATH,
+        VIRTUAL
+    }
+
+    /** As {@link #bucketEndpoint(String, String, Optional, AddressingStyle)}, in the automatic style. */
+    public static Endpoint bucketEndpoint(String bucket, String region, Optional<String> store) {
+        return bucketEndpoint(bucket, region, store, AddressingStyle.AUTO);
+    }
+
     /**
-     * Where a bucket is: below the store's URL, or without one, on AWS.
+     * Where a bucket is: at the store's URL, or without one, on AWS.
      *
      * @throws IllegalArgumentException if the bucket, the region or the URL cannot be one
      */
-    public static Endpoint bucketEndpoint(String bucket, String region, Optional<String> store) {
+    public static Endpoint bucketEndpoint(String bucket, String region, Optional<String> store, AddressingStyle style) {
         if (!BUCKET.matcher(bucket).matches()) {
             throw new IllegalArgumentException(
                     "the bucket must be a name alone, of letters, digits, '.', '-' and '_', with no s3:// or folder");
@@ -53,19 +67,56 @@ public record S3Settings(
         if (!REGION.matcher(region).matches()) {
             throw new IllegalArgumentException("the region must be a name such as eu-west-1");
         }
-        if (store.isPresent()) {
-            Endpoint base = Endpoint.of(store.get());
-            if (base.url().getRawQuery() != null || base.url().getRawUserInfo() != null) {
-                throw new IllegalArgumentException("the endpoint takes no user, password or query");
-            }
+        Endpoint base = Endpoint.of(store.orElse(
+                "https://s3." + region + (region.startsWith("cn-") ? ".amazonaws.com.cn" : ".amazonaws.com")));
+        if (base.url().getRawQuery() != null || base.loginInUrl().isPresent()) {
+            throw new IllegalArgumentException("the endpoint takes no user, password or query");
+        }
+        boolean virtual = switch (style) {
+            // AWS's wildcard certificate covers one label, so a name with dots has to go in the path.
+            case AUTO -> store.isEmpty() && HOST_LABEL.matcher(bucket).matches();
+            case PATH -> false;
+            case VIRTUAL -> true;
+        };
+        if (!virtual) {
             return Endpoint.of(base.address() + bucket);
         }
-        String aws = "s3." + region + (region.startsWith("cn-") ? ".amazonaws.com.cn" : ".amazonaws.com");
-        // AWS's wildcard certificate covers one label, so a name with dots has to go in the path.
-        return Endpoint.of(
-                HOST_LABEL.matcher(bucket).matches()
-                        ? "https://" + bucket + "." + aws
-                        : "https://" + aws + "/" + bucket);
+        return store.isPresent() && hostNames(base, bucket) ? base : virtualHost(base, bucket);
+    }
+
+    /** What to tell someone whose store's URL seems to name the bucket, to which the automatic style adds it again. */
+    public static Optional<String> bucketInEndpoint(String bucket, String store) {
+        Endpoint base = Endpoint.of(store);
+        String twice = "the endpoint names the bucket already, so each key may get the prefix '" + bucket + "/'; ";
+        if (pathNames(base, bucket)) {
+            return Optional.of(twice + "take the bucket out of the endpoint");
+        }
+        return hostNames(base, bucket)
+                ? Optional.of(
+                        twice + "take the bucket out of the endpoint, or give the remote addressing-style: virtual")
+                : Optional.empty();
+    }
+
+    private static Endpoint virtualHost(Endpoint store, String bucket) {
+        if (!Stream.of(bucket.split("\\.", -1)).allMatch(HOST_LABEL.asMatchPredicate())) {
+            throw new IllegalArgumentException(
+                    "the virtual addressing style needs a bucket of small letters, digits, '.' and '-'");
+        }
+        if (store.host().matches("\\[.*|[\\d.]+")) {
+            throw new IllegalArgumentException("the virtual addressing style needs a host's name, not an IP address");
+        }
+        if (pathNames(store, bucket)) {
+            throw new IllegalArgumentException("the endpoint's path names the bucket already; take it out");
+        }
+        return Endpoint.of(store.address().replaceFirst("://", "://" + bucket + "."));
+    }
+
+    private static boolean hostNames(Endpoint store, String bucket) {
+        return store.host().startsWith(bucket + ".");
+    }
+
+    private static boolean pathNames(Endpoint store, String bucket) {
+        return store.root().endsWith("/" + bucket + "/");
     }
 
     @Override

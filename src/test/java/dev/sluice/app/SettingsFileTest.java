@@ -211,6 +211,8 @@ class SettingsFileTest {
             remotes: {a: {type: s3, bucket: "s3://b"}}              | the bucket must be a name alone
             remotes: {a: {type: s3, bucket: b, secret-key: hunter2}}| sluice.remotes.a.access-key: missing
             remotes: {a: {type: s3, bucket: b, part-size: 1M}}      | from 5M to 5G
+            remotes: {a: {type: webdav, url: "http://h", chunk-size: 1M}} | from 5M to 5G, or 0
+            remotes: {a: {type: http, url: "http://a_b:hunter2/@h"}} | valid host and port
             remotes: {a: {type: s3, bucket: b, encryption: true}}   | must be AES256, aws:kms
             remotes: {a: {type: s3, bucket: b, encryption: aes256, kms-key-id: k}}      | goes with the encryption aws:kms
             remotes: {a: {type: http, url: "http://h", form-field: f, headers: {content-type: x}}} | leave that header out

@@ -20,7 +20,12 @@ public final class WebhookKey {
      */
     public WebhookKey(Secret secret) {
         String text = secret.reveal();
-        key = text.startsWith(PREFIX) ? decode(text.substring(PREFIX.length())) : text.getBytes(UTF_8);
+        key = isStandard(secret) ? decode(text.substring(PREFIX.length())) : text.getBytes(UTF_8);
+    }
+
+    /** Whether the specification's libraries derive the same key. They decode any secret as Base64. */
+    public static boolean isStandard(Secret secret) {
+        return secret.reveal().startsWith(PREFIX);
     }
 
     /** The value of the {@code webhook-signature} header. */

@@ -7,31 +7,27 @@ import dev.sluice.remote.Secret;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;
+import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
-import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
-import software.amazon.awssdk.regions.providers.AwsProfileRegionProvider;
+import software.amazon.awssdk.utils.SdkAutoCloseable;
 
-/** The AWS SDK's ways to find credentials, which it also refreshes. Its calls may block, so only a fiber makes them. */
-public final class DefaultChain implements AutoCloseable {
+/**
+ * The credentials of the first {@link CredentialsSource} that is configured, which the SDK also refreshes. Its calls may
+ * block, so only a fiber makes them.
+ */
+final class DefaultChain implements AutoCloseable {
+    private final AwsConfig config = new AwsConfig(System.getenv());
+
     // Guarded by this.
-    private @Nullable DefaultCredentialsProvider provider;
-
-    DefaultChain() {}
-
-    /** The region in the user's AWS profile, if there is one. Makes no request. */
-    public static Optional<String> regionOfProfile() {
-        try {
-            return Optional.of(new AwsProfileRegionProvider().getRegion().id());
-        } catch (RuntimeException _) {
-            return Optional.empty();
-        }
-    }
+    private @Nullable CredentialsSource source;
+    private @Nullable AwsCredentialsProvider provider;
 
     synchronized Keys keys() throws FailureException, InterruptedException {
+        CredentialsSource chosen = source();
         AwsCredentials found;
         try {
             if (provider == null) {
-                provider = DefaultCredentialsProvider.builder().build();
+                provider = chosen.provider().get();
             }
             found = provider.resolveCredentials();
         } catch (RuntimeException e) {
@@ -39,9 +35,7 @@ public final class DefaultChain implements AutoCloseable {
             if (Thread.interrupted()) {
                 throw new InterruptedException();
             }
-            // The SDK's message runs to a page, and may quote the output of a credential process.
-            throw new FailureException(new Failure.Refused("found no AWS credentials: give access-key and secret-key,"
-                    + " set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or use a role or a profile (not one of SSO)"));
+            throw new FailureException(CredentialsFailure.of(chosen, e, config));
         }
         return new Keys(
                 new Secret(found.accessKeyId()),
@@ -54,9 +48,21 @@ public final class DefaultChain implements AutoCloseable {
     /** Drops what was found. The next request looks again, and so sees a profile that has been renewed. */
     @Override
     public synchronized void close() {
-        if (provider != null) {
-            provider.close();
-            provider = null;
+        if (provider instanceof SdkAutoCloseable open) {
+            open.close();
+        }
+        provider = null;
+        source = null;
+    }
+
+    private CredentialsSource source() throws FailureException {
+        try {
+            if (source == null) {
+                source = CredentialsSource.choose(config);
+            }
+            return source;
+        } catch (IllegalArgumentException e) {
+            throw new FailureException(new Failure.Refused("got no AWS credentials: " + e.getMessage()));
         }
     }
 }

@@ -18,6 +18,8 @@ import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The receiver plays the store and every service that gives out credentials. The SDK is steered by system properties. */
 class DefaultChainTest extends OnReceiver {
@@ -120,6 +122,65 @@ class DefaultChainTest extends OnReceiver {
 
         assertThat(keyOfNextPut()).isEqualTo("of-the-task-1");
         assertThat(keyOfNextPut()).isEqualTo("of-the-task-2");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            default | credential_process = echo hunter2 is no JSON | credential_process
+            default | aws_access_key_id = hunter2                  | aws_secret_access_key
+            default | role_arn = arn:aws:iam::123456789012:role/a  | profile 'default'
+            default | sso_account_id = 123456789012                | sso_role_name
+            default | hunter2 is no property                       | line 2
+            missing | region = eu-west-1                           | no profile 'missing'
+            """)
+    void aProfileThatFailsIsNotPassedOver(String profile, String line, String reason) throws Exception {
+        set("aws.containerCredentialsFullUri", receiver.url() + "/container");
+        set("aws.profile", profile);
+        Files.writeString(folder.resolve("config"), "[default]\n" + line);
+
+        assertThat(reasonOf(bench.put("a"), Failure.Refused.class))
+                .contains(reason)
+                .doesNotContain("hunter2");
+        assertThat(receiver.requests()).isEmpty();
+    }
+
+    @Test
+    void halfAPairOfKeysIsNotPassedOver() throws Exception {
+        writeProfile("default", "another");
+        set("aws.accessKeyId", "alone");
+
+        assertThat(reasonOf(bench.put("a"), Failure.Refused.class)).contains("aws.secretAccessKey");
+        assertThat(receiver.requests()).isEmpty();
+    }
+
+    @Test
+    void aProfileWithoutCredentialsLeavesThemToTheContainer() throws Exception {
+        set("aws.containerCredentialsFullUri", receiver.url() + "/container");
+        Files.writeString(folder.resolve("config"), "[default]\nregion = eu-west-1");
+
+        assertThat(keyOfNextPut()).isEqualTo("of-the-task-1");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"403, AccessDenied, true", "503, ServiceUnavailable, false"})
+    void whatStsRefusesIsSaidAndNoOtherIdentityIsUsed(int status, String code, boolean lasting) throws Exception {
+        String unknownToken = "Zm9v1".repeat(20);
+        writeProfile("default", "another");
+        set("aws.maxAttempts", "1");
+        set("aws.roleArn", ROLE);
+        set(
+                "aws.webIdentityTokenFile",
+                Files.writeString(folder.resolve("jwt"), "the-jwt").toString());
+        receiver.script(request -> request.path().equals(STS)
+                ? Answer.status(status).body("""
+                        <ErrorResponse><Error><Code>%s</Code><Message>'the-jwt' and %s may not assume %s</Message>
+                        </Error></ErrorResponse>""".formatted(code, unknownToken, ROLE))
+                : ScriptedS3.healthy(request));
+
+        assertThat(reasonOf(bench.put("a"), lasting ? Failure.Refused.class : Failure.Down.class))
+                .contains("web identity", "STS", code, "may not assume " + ROLE)
+                .doesNotContain("the-jwt", "Zm9v1");
+        assertThat(requests("PUT")).isEmpty();
     }
 
     private String keyOfNextPut() throws Exception {
