@@ -26,6 +26,7 @@ final class Folders {
     // Guarded by this. The folders in use lately, each with the count of those that had been learnt of by then.
     private final LinkedHashMap<String, Long> known = new LinkedHashMap<>(16, 0.75f, true);
     private long learnt;
+    private long lastCreated;
 
     /** A transfer waits only for a MKCOL in its own lane, since another job's lane may be paused. */
     private record Making(Lane lane, String folder) {}
@@ -53,8 +54,7 @@ final class Folders {
             }
             try {
                 if (!isKnown(folder)) {
-                    makeWithParents(folder, lane);
-                    learn(folder);
+                    learn(folder, makeWithParents(folder, lane));
                 }
                 return;
             } finally {
@@ -69,6 +69,11 @@ final class Folders {
         return learnt;
     }
 
+    /** Whether the server has said since the mark that it made some folder, which was therefore missing. */
+    synchronized boolean createdSince(long knowledge) {
+        return lastCreated > knowledge;
+    }
+
     /** Forgets a folder and those above it, but for any that another transfer has made again since the mark. */
     synchronized void doubt(String folder, long knowledge) {
         for (String above = folder; !above.equals("/"); above = parentOf(above)) {
@@ -78,12 +83,20 @@ final class Folders {
         }
     }
 
-    /** Above the remote's root there may be no WebDAV at all, so it goes there only when the server says that it must. */
-    private void makeWithParents(String folder, Lane lane) throws FailureException, InterruptedException {
-        if (folder.length() > root.length() || mkcol(folder, lane) == 409) {
-            make(parentOf(folder), lane);
-            var _ = mkcol(folder, lane);
+    /**
+     * Above the remote's root there may be no WebDAV at all, so it goes there only when the server says that it must.
+     *
+     * @return whether the folder is new
+     */
+    private boolean makeWithParents(String folder, Lane lane) throws FailureException, InterruptedException {
+        if (folder.length() <= root.length()) {
+            int status = mkcol(folder, lane);
+            if (status != 409) {
+                return status == 201;
+            }
         }
+        make(parentOf(folder), lane);
+        return mkcol(folder, lane) == 201;
     }
 
     /** Servers say in many ways that a folder is there already, so the PUT that follows is left to decide. */
@@ -99,8 +112,11 @@ final class Folders {
         return folder.equals("/") || known.get(folder) != null;
     }
 
-    private synchronized void learn(String folder) {
+    private synchronized void learn(String folder, boolean created) {
         known.put(folder, ++learnt);
+        if (created) {
+            lastCreated = learnt;
+        }
         if (known.size() > MOST_KNOWN) {
             known.pollFirstEntry();
         }

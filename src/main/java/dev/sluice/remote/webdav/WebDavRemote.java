@@ -14,15 +14,18 @@ import dev.sluice.remote.wire.Request;
 import dev.sluice.remote.wire.Wire;
 import io.vertx.core.Vertx;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Makes a file's folders and then PUTs it, so that no body is sent only to learn that its folder is missing. */
-public final class WebDavRemote implements Remote {
+public final class WebDavRemote implements Remote, Remote.Multipart {
     private static final int MOST_REPAIRS = 2;
 
     private final WebDavSettings settings;
     private final Throttle throttle;
     private final Wire wire;
     private final Folders folders;
+    private final Optional<NextcloudUploads> nextcloud;
 
     /** Connects only when it is first used. */
     public WebDavRemote(Vertx vertx, WebDavSettings settings) {
@@ -31,6 +34,7 @@ public final class WebDavRemote implements Remote {
                 new Throttle(settings.limits(), settings.endpoint().username().isPresent());
         wire = new Wire(vertx, settings.endpoint(), throttle);
         folders = new Folders(wire, settings.endpoint().root());
+        nextcloud = NextcloudUploads.at(settings.endpoint(), wire);
     }
 
     @Override
@@ -46,19 +50,8 @@ public final class WebDavRemote implements Remote {
     @Override
     public Result<String> put(Upload upload, Lane lane) throws InterruptedException {
         try {
-            Body body = Body.of(upload, throttle);
-            var put =
-                    new Request("PUT", wire.target(upload.path()), Map.of("Content-Type", upload.contentType()), body);
-            String folder = folders.of(upload.path());
-            for (int repairs = 0; ; repairs++) {
-                folders.make(folder, lane);
-                long knowledge = folders.knowledge();
-                boolean mayRepair = repairs < MOST_REPAIRS;
-                if (wire.send(put, lane, reply -> stored(reply, mayRepair)).orThrow()) {
-                    return new Result.Ok<>(body.sha256());
-                }
-                folders.doubt(folder, knowledge);
-            }
+            Optional<String> sent = putInChunks(upload, lane);
+            return new Result.Ok<>(sent.isPresent() ? sent.get() : putWhole(upload, lane));
         } catch (FailureException e) {
             return e.result();
         }
@@ -79,11 +72,14 @@ public final class WebDavRemote implements Remote {
                 reply -> switch (reply.status()) {
                     case 207 -> new Result.Ok<>("a WebDAV folder");
                     case 404 -> new Result.Ok<>("no such folder yet; the first upload will try to make it");
-                    case 200, 204, 405, 501 ->
-                        new Result.Failed<>(new Failure.Hopeless(
-                                "not a WebDAV folder: PROPFIND was answered with " + reply.status()));
+                    case 200, 204, 405, 501 -> withoutPropfind(reply);
                     default -> new Result.Failed<>(wire.failures().of(reply));
                 });
+    }
+
+    @Override
+    public Result<Boolean> abort(String path, String uploadId, Lane lane) throws InterruptedException {
+        return nextcloud.isPresent() ? nextcloud.get().abort(uploadId, lane) : new Result.Ok<>(false);
     }
 
     @Override
@@ -91,10 +87,55 @@ public final class WebDavRemote implements Remote {
         wire.close();
     }
 
-    /** False if the folder seems to be missing, for which the standard has 409 and some servers 404. */
-    private Result<Boolean> stored(Reply reply, boolean mayRepair) {
-        return mayRepair && (reply.status() == 409 || reply.status() == 404)
-                ? new Result.Ok<>(false)
-                : wire.failures().expectSuccess(reply).map(_ -> true);
+    /** Empty if the file has to go whole. */
+    private Optional<String> putInChunks(Upload upload, Lane lane) throws FailureException, InterruptedException {
+        long chunkSize = settings.chunkSize();
+        if (nextcloud.isEmpty() || chunkSize == 0 || upload.source().size() <= chunkSize) {
+            return Optional.empty();
+        }
+        // Otherwise only the last request would show that the folder is missing.
+        String folder = folders.of(upload.path());
+        folders.doubt(folder, folders.knowledge());
+        folders.make(folder, lane);
+        return new ChunkedUpload(wire, nextcloud.get(), upload, chunkSize, lane).send();
+    }
+
+    /**
+     * For a folder that is missing the standard has 409, some servers 404, and nginx 500. A 500 has many other causes, so
+     * the body goes again only if a folder turns out to have been missing.
+     */
+    private String putWhole(Upload upload, Lane lane) throws FailureException, InterruptedException {
+        Body body = Body.of(upload, throttle);
+        var put = new Request("PUT", wire.target(upload.path()), Map.of("Content-Type", upload.contentType()), body);
+        String folder = folders.of(upload.path());
+        folders.make(folder, lane);
+        for (int repairs = 0; ; repairs++) {
+            long knowledge = folders.knowledge();
+            boolean mayRepair = repairs < MOST_REPAIRS;
+            var status = new AtomicInteger();
+            Result<Boolean> stored = wire.send(put, lane, reply -> {
+                status.set(reply.status());
+                return mayRepair && (reply.status() == 409 || reply.status() == 404)
+                        ? new Result.Ok<>(false)
+                        : wire.failures().expectSuccess(reply).map(_ -> true);
+            });
+            boolean serverError = mayRepair && status.get() == 500;
+            if (!serverError && stored.orThrow()) {
+                return body.sha256();
+            }
+            folders.doubt(folder, knowledge);
+            folders.make(folder, lane);
+            if (stored instanceof Result.Failed<Boolean>(Failure failure) && !folders.createdSince(knowledge)) {
+                throw new FailureException(failure);
+            }
+        }
+    }
+
+    /** nginx's own module takes PUT and MKCOL, and has no request by which to ask whether it does. */
+    private static Result<String> withoutPropfind(Reply reply) {
+        return reply.status() == 405 && reply.header("Server").startsWith("nginx")
+                ? new Result.Ok<>("nginx without PROPFIND; only an upload shows whether it takes PUT and MKCOL")
+                : new Result.Failed<>(
+                        new Failure.Hopeless("not a WebDAV folder: PROPFIND was answered with " + reply.status()));
     }
 }

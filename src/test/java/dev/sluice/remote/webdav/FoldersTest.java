@@ -63,6 +63,15 @@ class FoldersTest extends OnReceiver {
         assertThat(requests("PUT")).hasSize(3);
     }
 
+    @Test
+    void aServerErrorInAFolderThatIsThereSendsNoBodyTwice() throws Exception {
+        serve(1, 405);
+        receiver.script(request -> Answer.status(request.method().equals("PUT") ? 500 : 405));
+
+        assertThat(reasonOf(bench.put("a/b"), Failure.Retryable.class)).contains("500");
+        assertThat(requests("PUT")).hasSize(1);
+    }
+
     private void serve(int limit, int exists) {
         open(new WebDavSettings("dav", Endpoint.of(receiver.url() + "/dav"), limit(limit)));
         receiver.script(request -> {
