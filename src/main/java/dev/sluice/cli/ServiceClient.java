@@ -1,10 +1,19 @@
 package dev.sluice.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.app.UnknownVariables;
 import dev.sluice.app.UrlRemote;
 import dev.sluice.remote.Endpoint;
+import dev.sluice.remote.Failure;
+import dev.sluice.remote.FailureException;
 import dev.sluice.remote.HttpSettings;
 import dev.sluice.remote.RemoteLimits;
+import dev.sluice.remote.wire.Body;
 import dev.sluice.remote.wire.PercentEncoding;
+import dev.sluice.remote.wire.Reply;
+import dev.sluice.remote.wire.ReplyTimeout;
+import dev.sluice.remote.wire.Request;
 import dev.sluice.upload.job.FileState;
 import dev.sluice.upload.job.Job;
 import dev.sluice.upload.job.JobFile;
@@ -12,28 +21,21 @@ import dev.sluice.upload.job.JobJson;
 import dev.sluice.upload.job.JobRequest;
 import dev.sluice.upload.job.JobState;
 import dev.sluice.upload.job.Listing;
-import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
-import javax.net.ssl.SSLException;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The routes of a running service. Every failure is a {@link Complaint}. */
 final class ServiceClient {
-    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
-    private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(60);
+    private static final int MAX_ANSWER = 64 << 20;
+    private static final List<String> VARIABLES = List.of("SLUICE_TOKEN", "SLUICE_SERVER");
 
     private final Endpoint service;
-    private final HttpClient http = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(CONNECT_TIMEOUT)
-            .build();
+    private final ServiceConnection connection;
 
     /** The part of a problem detail that is for people. */
     record Problem(@Nullable String detail) {}
@@ -46,6 +48,7 @@ final class ServiceClient {
 
     /** A client of the service at this URL, with the token in {@code SLUICE_TOKEN}. */
     ServiceClient(String url, Shell shell) {
+        UnknownVariables.alike(shell.env(), VARIABLES).forEach(warning -> shell.tell("Warning: " + warning));
         try {
             Endpoint open = Endpoint.of(UrlRemote.isUrl(url) ? url : "http://" + url);
             service = shell.variable("SLUICE_TOKEN")
@@ -54,6 +57,7 @@ final class ServiceClient {
         } catch (IllegalArgumentException e) {
             throw Complaint.usage("The server's URL or token cannot be used: " + e.getMessage());
         }
+        connection = new ServiceConnection(service, shell);
     }
 
     /** The service's URL, without secrets. */
@@ -62,31 +66,28 @@ final class ServiceClient {
     }
 
     Job create(JobRequest request) throws InterruptedException {
-        return send(
-                request("jobs")
-                        .header("Content-Type", "application/json")
-                        .POST(HttpRequest.BodyPublishers.ofString(JobJson.write(request))),
-                Job.class);
+        Body json = Body.of(JobJson.write(request).getBytes(UTF_8));
+        return send(request("POST", "jobs", Map.of("Content-Type", "application/json"), json), Job.class);
     }
 
     /** The job as soon as it has finished, or as it is when the time is up. */
     Job await(String id, Duration timeout) throws InterruptedException {
-        return send(request(job(id) + (timeout.isZero() ? "" : "?wait=" + timeout.toMillis() + "ms")), Job.class);
+        return send(get(job(id) + (timeout.isZero() ? "" : "?wait=" + timeout.toMillis() + "ms")), Job.class);
     }
 
     /** Posts to one of a job's routes that take no body, such as {@code pause}. */
     Job steer(String id, String action) throws InterruptedException {
-        return send(request(job(id) + "/" + action).POST(HttpRequest.BodyPublishers.noBody()), Job.class);
+        return send(request("POST", job(id) + "/" + action, Map.of(), Body.none()), Job.class);
     }
 
     JobPage jobs(@Nullable JobState state, int limit) throws InterruptedException {
-        return send(request("jobs?limit=" + limit + (state == null ? "" : "&state=" + state.word())), JobPage.class);
+        return send(get("jobs?limit=" + limit + (state == null ? "" : "&state=" + state.word())), JobPage.class);
     }
 
     Listing<JobFile> files(String id, FileState state, int limit, @Nullable String cursor) throws InterruptedException {
         String query = "?state=" + state.word() + "&limit=" + limit
                 + (cursor == null ? "" : "&cursor=" + PercentEncoding.value(cursor));
-        FilePage page = send(request(job(id) + "/files" + query), FilePage.class);
+        FilePage page = send(get(job(id) + "/files" + query), FilePage.class);
         return new Listing<>(page.items, page.next);
     }
 
@@ -108,25 +109,30 @@ final class ServiceClient {
         return URI.create(service.address() + "api/v1/" + route);
     }
 
-    private HttpRequest.Builder request(String route) {
-        var request = HttpRequest.newBuilder(uri(route)).timeout(ANSWER_TIMEOUT).header("Accept", "application/json");
-        service.headers().forEach((name, value) -> request.header(name, value.reveal()));
-        return request;
+    private Request get(String route) {
+        return request("GET", route, Map.of(), Body.none());
     }
 
-    private <T> T send(HttpRequest.Builder request, Class<T> type) throws InterruptedException {
-        HttpResponse<String> response;
+    private Request request(String method, String route, Map<String, String> more, Body body) {
+        var headers = new HashMap<>(more);
+        headers.put("Accept", "application/json");
+        String target = service.root() + "api/v1/" + route;
+        return new Request(method, target, headers, body, MAX_ANSWER, ReplyTimeout.LONG_BODY);
+    }
+
+    private <T> T send(Request request, Class<T> type) throws InterruptedException {
+        Reply reply;
         try {
-            response = http.send(request.build(), HttpResponse.BodyHandlers.ofString());
-        } catch (SSLException e) {
-            throw Complaint.usage("Cannot speak TLS with %s: %s".formatted(address(), e.getMessage()));
-        } catch (IOException e) {
-            throw new Complaint(
-                    Exit.TRY_AGAIN,
-                    "No service answers at %s (%s)"
-                            .formatted(address(), Objects.requireNonNullElse(e.getMessage(), "cannot connect")));
+            reply = connection.send(request).orThrow();
+        } catch (FailureException e) {
+            // Without an answer, only TLS can refuse. The rest of that reason is about a remote's settings.
+            throw e.failure() instanceof Failure.Refused(String reason)
+                    ? Complaint.usage("Cannot speak TLS with %s: %s"
+                            .formatted(address(), reason.replaceFirst("; [^;]*-certificate[^;]*$", "")))
+                    : new Complaint(
+                            Exit.TRY_AGAIN, "No service answers at %s (%s)".formatted(address(), e.getMessage()));
         }
-        int status = response.statusCode();
+        int status = reply.status();
         if (status == 401) {
             throw Complaint.usage("The service wants its token: set SLUICE_TOKEN to it");
         }
@@ -134,9 +140,9 @@ final class ServiceClient {
         var stranger = new Complaint(exit, "%s answered HTTP %d, and not as Sluice does".formatted(address(), status));
         try {
             if (status / 100 == 2) {
-                return JobJson.read(response.body(), type);
+                return JobJson.read(reply.body().toString(), type);
             }
-            String detail = JobJson.read(response.body(), Problem.class).detail;
+            String detail = JobJson.read(reply.body().toString(), Problem.class).detail;
             throw detail == null ? stranger : new Complaint(exit, detail);
         } catch (UncheckedIOException _) {
             throw stranger;
