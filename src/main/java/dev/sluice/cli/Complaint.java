@@ -1,5 +1,7 @@
 package dev.sluice.cli;
 
+import dev.sluice.store.StoreException;
+
 import dev.sluice.app.SettingsException;
 import dev.sluice.app.StartupException;
 import dev.sluice.upload.job.Rejection;
@@ -47,7 +49,7 @@ final class Complaint extends RuntimeException {
                     case StartupException.InUse _ -> new Complaint(Exit.TRY_AGAIN, line);
                     case Rejection rejection
                     when rejection.code().status() >= 500 -> new Complaint(Exit.TRY_AGAIN, line);
-                    case SettingsException _, StartupException _, Rejection _ -> usage(line);
+                    case SettingsException _, StartupException _, StoreException _, Rejection _ -> usage(line);
                     default -> null;
                 });
     }

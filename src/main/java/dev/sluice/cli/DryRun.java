@@ -1,5 +1,15 @@
 package dev.sluice.cli;
 
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import dev.sluice.remote.FailureException;
+import dev.sluice.upload.scan.Finder;
+import dev.sluice.concurrent.flow.Flow;
+import dev.sluice.concurrent.flow.FlowException;
+import java.util.concurrent.FutureTask;
+import dev.sluice.upload.job.Skip;
+import dev.sluice.upload.scan.Tree;
+
 import dev.sluice.upload.job.FileState;
 import dev.sluice.upload.job.JobJson;
 import dev.sluice.upload.job.Location;
@@ -11,7 +21,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Scans, and lists what it finds as {@code --files-from} reads it. It opens no store and makes no request. */
+/** Scans, and lists what would be sent as {@code --files-from} reads it. It changes nothing, here or there. */
 final class DryRun {
     private final UploadOptions options;
     private final Shell shell;
@@ -29,23 +39,74 @@ final class DryRun {
     }
 
     /** With a null destination, the files would go to a service. */
-    static Exit list(Origin origin, @Nullable Destination destination, UploadOptions options, Shell shell) {
+    static Exit list(Origin origin, @Nullable Destination destination, UploadOptions options, Shell shell)
+ throws InterruptedException {
         Path states = StateFolder.all(shell, options);
         var sources = new Sources(
                 destination == null ? List.of(origin.remote()) : List.of(origin.remote(), destination.remote()),
                 states);
         Location to = destination == null ? Location.parse(options.destination) : destination.location();
         var run = new DryRun(options, shell);
+        Tree tree = sources.tree(origin.location(), to, new Filter(options.include, options.exclude));
+        Finder finder = origin.finder(states);
         try {
-            origin.finder(states)
-                    .find(sources.tree(origin.location(), to, new Filter(options.include, options.exclude)), run::add);
+            if (destination == null || options.skip == Skip.NONE) {
+                finder.find(tree, run::add);
+            } else {
+                try (var skips = new DryRunSkips(origin, destination, sources, options, shell)) {
+                    run.addUnlessSkipped(finder, tree, skips, destination.remote().limits().maxParallel());
+                }
+            }
         } catch (IOException e) {
             throw Complaint.about(options.source, e);
         }
-        return run.end();
+        return run.end(destination == null && options.skip != Skip.NONE);
     }
 
-    private void add(NewFile file) {
+    private void addUnlessSkipped(Finder finder, Tree tree, DryRunSkips skips, int maxParallel)
+            throws IOException, InterruptedException {
+        var search = new FutureTask<>(() -> {
+            try (var flow = Flow.failFast(maxParallel)) {
+                finder.find(tree, file -> {
+                    try {
+                        var _ = flow.add(() -> addUnlessSkipped(file, skips));
+                    } catch (InterruptedException e) {
+                        throw new CancellationException();
+                    }
+                });
+                flow.await();
+            }
+            return true;
+        });
+        Thread.startVirtualThread(search);
+        try {
+            search.get();
+        } catch (ExecutionException e) {
+            Throwable cause = e.getCause();
+            if (cause instanceof IOException unreadable) {
+                throw unreadable;
+            }
+            throw cause instanceof Complaint complaint ? complaint : new IllegalStateException(e);
+        }
+    }
+
+    private void addUnlessSkipped(NewFile file, DryRunSkips skips) throws InterruptedException {
+        try {
+            if (file instanceof NewFile.Unsendable || !skips.skips(file)) {
+                add(file);
+            } else {
+                countSkipped();
+            }
+        } catch (FailureException e) {
+            add(new NewFile.Unsendable(file.key(), FileState.FAILED, e.failure().reason()));
+        }
+    }
+
+    private synchronized void countSkipped() {
+        skipped++;
+    }
+
+    private synchronized void add(NewFile file) {
         if (file instanceof NewFile.Unsendable(String key, FileState state, String reason)) {
             skipped += state == FileState.SKIPPED ? 1 : 0;
             failed += state == FileState.FAILED ? 1 : 0;
@@ -61,13 +122,17 @@ final class DryRun {
         }
     }
 
-    private Exit end() {
+    private synchronized Exit end(boolean serviceSkips) {
         if (options.json) {
             shell.print(JobJson.write(new Totals(files, bytes, skipped, failed)));
         }
         if (!options.quiet) {
-            shell.tell("Dry run: found %s (%s). --skip and earlier runs may leave fewer to send."
-                    .formatted(Amounts.files(files), Amounts.size(bytes)));
+            shell.tell("Dry run: %s (%s) to send%s. %s may leave fewer."
+                    .formatted(
+                            Amounts.files(files),
+                            Amounts.size(bytes),
+                            skipped == 0 ? "" : ", " + Amounts.count(skipped) + " skipped",
+                            serviceSkips ? "The service applies --skip, which" : "Going on with an unfinished run"));
         }
         return failed == 0 ? Exit.OK : Exit.FAILED;
     }

@@ -1,5 +1,7 @@
 package dev.sluice.cli;
 
+import dev.sluice.remote.Place;
+
 import dev.sluice.app.Engine;
 import dev.sluice.app.Settings;
 import dev.sluice.app.StartupException;
@@ -24,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 final class LocalRun implements Run, AutoCloseable {
     private static final Duration GRACE = Duration.ofSeconds(2);
 
+    private final StateFolder state;
+    private final Place place;
     private final Standalone standalone;
     private final Engine engine;
     private final Jobs jobs;
@@ -32,6 +36,9 @@ final class LocalRun implements Run, AutoCloseable {
     private String id = "";
 
     LocalRun(Shell shell, StateFolder state, Origin origin, Destination destination, Duration giveUpAfter) {
+        this.state = state;
+        place = Place.of(destination.remote(), List.of());
+        state.create();
         standalone = new Standalone(shell);
         var settings = new Settings(
                 "127.0.0.1",
@@ -64,6 +71,8 @@ final class LocalRun implements Run, AutoCloseable {
 
     /** Goes on with the last such job unless that succeeded or {@code restart} is set; otherwise starts a new one. */
     void start(JobRequest request, boolean restart) throws InterruptedException {
+        OtherUploads.reconcile(state, place);
+        state.prune();
         List<Job> earlier = jobs.list(null, Listing.MAX_LIMIT, null).items();
         Optional<Job> unfinished = earlier.stream()
                 .filter(job -> answers(job, request))

@@ -56,6 +56,7 @@ final class ServiceUpload {
                 origin.path().toString(),
                 service.address(),
                 JobJson.write(List.of(origin.location(), to, whole.include(), whole.exclude(), whole.skip())));
+        state.create();
         Path note = state.path().resolve("service-job");
         Optional<Job> earlier = stillOpen(note);
         if (earlier.isPresent() && options.restart) {

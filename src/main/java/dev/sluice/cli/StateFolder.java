@@ -1,5 +1,9 @@
 package dev.sluice.cli;
 
+import java.util.List;
+import java.nio.file.NoSuchFileException;
+import dev.sluice.remote.Place;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.remote.Digests;
@@ -20,12 +24,14 @@ import java.util.stream.Stream;
  * The data folder of one upload, such as that of one SRC to one DEST.
  *
  * @param all the folder that holds every such folder
+ * @param used whether an earlier run has left its database there
  */
-record StateFolder(Path all, Path path) {
+record StateFolder(Path all, Path path, boolean used) {
     /** How long state is kept after its last use. */
     static final Duration KEPT = Duration.ofDays(90);
 
     private static final int NAME_LENGTH = 16;
+    private static final String TENANT = "tenant";
 
     /** Where uploads keep their state: below {@code --data-dir}, or else in the user's state folder. */
     static Path all(Shell shell, UploadOptions options) {
@@ -40,19 +46,39 @@ record StateFolder(Path all, Path path) {
         return sluice.resolve("uploads").toAbsolutePath();
     }
 
-    /** Makes or finds the folder of the upload that these texts tell from all others, and prunes the old ones. */
+    /** The folder of the upload that these texts tell from all others. It need not exist. */
     static StateFolder of(Shell shell, UploadOptions options, String... identity) {
         Path all = all(shell, options);
-        var state = new StateFolder(all, all.resolve(digest(String.join("\0", identity))));
+        Path path = all.resolve(digest(String.join("\0", identity)));
+        return new StateFolder(all, path, Files.exists(path.resolve("sluice.db")));
+    }
+
+    /** The folder of an upload in this process. Another tenant's may be another place, which has had none of its files. */
+    static StateFolder of(Shell shell, UploadOptions options, Origin origin, Destination destination) {
+        Place place = Place.of(destination.remote(), List.of());
+        String source = origin.path().toString();
+        StateFolder byAddress = of(shell, options, source, destination.address());
+        StateFolder byTenant = of(shell, options, source, destination.address(), place.tenant());
+        // A folder from schema V1 names no tenant, and goes to the first that can be sure of it.
+        return !byTenant.used && place.unambiguous() && byAddress.used && byAddress.belongsTo(place)
+                ? byAddress
+                : byTenant;
+    }
+
+    /** Makes the folder, or marks it as in use. */
+    void create() {
         try {
             Files.createDirectories(
-                    state.path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-            Files.setLastModifiedTime(state.path, FileTime.from(Instant.now()));
+                    path, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            Files.setLastModifiedTime(path, FileTime.from(Instant.now()));
         } catch (IOException e) {
             throw Complaint.about("Cannot keep the upload's state in " + all + " (--data-dir names another place)", e);
         }
-        state.prune();
-        return state;
+    }
+
+    /** Notes whose deliveries the folder records. */
+    void assignTo(Place place) throws IOException {
+        Files.writeString(path.resolve(TENANT), place.tenant());
     }
 
     static String digest(String text) {
@@ -68,7 +94,8 @@ record StateFolder(Path all, Path path) {
         }
     }
 
-    private void prune() {
+    /** Removes the folders that have not been used for long. */
+    void prune() {
         try (DirectoryStream<Path> folders = Files.newDirectoryStream(all, "[0-9a-f]".repeat(NAME_LENGTH))) {
             for (Path folder : folders) {
                 // An upload that has been running all this time has not touched its folder, but its database's log.
@@ -78,6 +105,14 @@ record StateFolder(Path all, Path path) {
             }
         } catch (IOException | UncheckedIOException _) {
             // Another upload is pruning too. What is left goes next time.
+        }
+    }
+
+    private boolean belongsTo(Place place) {
+        try {
+            return Files.readString(path.resolve(TENANT)).equals(place.tenant());
+        } catch (IOException e) {
+            return e instanceof NoSuchFileException;
         }
     }
 

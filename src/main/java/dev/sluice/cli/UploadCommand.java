@@ -67,7 +67,7 @@ final class UploadCommand implements Callable<Integer> {
             if (options.dryRun) {
                 return DryRun.list(origin, destination, options, shell);
             }
-            var state = StateFolder.of(shell, options, origin.path().toString(), destination.address());
+            var state = StateFolder.of(shell, options, origin, destination);
             JobRequest request = options.request(origin.location(), destination.location());
             try (var run = new LocalRun(shell, state, origin, destination, options.giveUpAfter)) {
                 run.start(request, options.restart);

@@ -1,5 +1,7 @@
 package dev.sluice.cli;
 
+import net.jqwik.api.constraints.Size;
+
 import dev.sluice.remote.RemoteLimits;
 import dev.sluice.upload.job.JobRequest;
 import dev.sluice.upload.job.Location;
@@ -97,7 +99,7 @@ final class UploadOptions {
             description = "How long to wait for a remote that is down. Default: 5m.")
     Duration giveUpAfter = Duration.ofMinutes(5);
 
-    @Option(names = "--dry-run", order = 10, description = "Lists the files that the scan finds, and sends nothing.")
+    @Option(names = "--dry-run", order = 10, description = "Lists the files that would be sent, and sends nothing.")
     boolean dryRun;
 
     @Option(names = "--restart", order = 11, description = "Starts a new job, even if the last run did not succeed.")

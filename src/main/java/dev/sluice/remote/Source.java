@@ -1,5 +1,7 @@
 package dev.sluice.remote;
 
+import java.time.Instant;
+
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -52,14 +54,28 @@ public final class Source {
         return seen.size;
     }
 
-    /** The modification time, in nanoseconds since the epoch. */
+    /** The modification time, as {@link #nanos} gives it. */
     public long modified() {
+        return nanos(seen.modified);
+    }
+
+    /** The modification time itself. */
+    public FileTime modifiedTime() {
         return seen.modified;
+    }
+
+    /**
+     * A time as a number to store and compare: nanoseconds since the epoch. Before 1678 and after 2262 it wraps around,
+     * where the JDK's conversion would give all such times one number.
+     */
+    public static long nanos(FileTime time) {
+        Instant instant = time.toInstant();
+        return instant.getEpochSecond() * 1_000_000_000 + instant.getNano();
     }
 
     /** A short text that differs whenever the file has been written to or replaced. */
     public String version() {
-        return seen.size + "-" + seen.modified + "-" + seen.changed + "-" + seen.inode;
+        return seen.size + "-" + modified() + "-" + seen.changed + "-" + seen.inode;
     }
 
     /** Reads the whole file for its SHA-256, in hex. Fails if the file is no longer this version. */
@@ -207,7 +223,7 @@ public final class Source {
     }
 
     /** The change time and the inode catch a rewrite that keeps the size and puts the modification time back. */
-    private record Stamp(boolean regular, long size, long modified, long changed, long inode) {
+    private record Stamp(boolean regular, long size, FileTime modified, long changed, long inode) {
         /** The coarsest tick of the clock that Linux stamps files with. */
         private static final long TICK = TimeUnit.MILLISECONDS.toNanos(10);
 
@@ -225,20 +241,16 @@ public final class Source {
         static Stamp of(Path file) throws IOException {
             if (!file.getFileSystem().supportedFileAttributeViews().contains("unix")) {
                 var basic = Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-                return new Stamp(basic.isRegularFile(), basic.size(), nanos(basic.lastModifiedTime()), 0, 0);
+                return new Stamp(basic.isRegularFile(), basic.size(), basic.lastModifiedTime(), 0, 0);
             }
             Map<String, Object> unix = Files.readAttributes(
                     file, "unix:isRegularFile,size,lastModifiedTime,ctime,ino", LinkOption.NOFOLLOW_LINKS);
             return new Stamp(
                     (Boolean) Objects.requireNonNull(unix.get("isRegularFile")),
                     (Long) Objects.requireNonNull(unix.get("size")),
-                    nanos((FileTime) Objects.requireNonNull(unix.get("lastModifiedTime"))),
+                    (FileTime) Objects.requireNonNull(unix.get("lastModifiedTime")),
                     nanos((FileTime) Objects.requireNonNull(unix.get("ctime"))),
                     (Long) Objects.requireNonNull(unix.get("ino")));
-        }
-
-        private static long nanos(FileTime time) {
-            return time.to(TimeUnit.NANOSECONDS);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.sluice.store;
 
+import dev.sluice.upload.job.Skip;
+
 import dev.sluice.upload.job.FileState;
 import dev.sluice.upload.queue.Change;
 import dev.sluice.upload.queue.Claim;
@@ -42,6 +44,11 @@ final class Outcomes {
             };
         }
 
+        /** Whether the remote has this very content. That it has the key, whatever the content, is not enough. */
+        boolean isAtItsPath() {
+            return state() == FileState.DONE || (state() == FileState.SKIPPED && claim().skip() != Skip.EXISTING);
+        }
+
         /** Whether the remote may now hold something else than what was last delivered, and nobody knows what. */
         boolean voidsDelivery() {
             return switch (outcome) {
@@ -59,17 +66,18 @@ final class Outcomes {
         }
         updateDone(transaction, ended);
         updateOthers(transaction, ended);
-        forClaims(transaction, ended, one -> one.state() == FileState.DONE, """
-                INSERT INTO delivered (target, size, modified, sha256)
-                SELECT c.target, f.size, f.modified, f.sha256 FROM claims c CROSS JOIN files f
-                WHERE c.token IN <ids> AND f.id = c.file
-                ON CONFLICT (target) DO UPDATE SET size = excluded.size, modified = excluded.modified, sha256 = excluded.sha256""");
-        forClaims(
-                transaction,
-                ended,
-                Ended::voidsDelivery,
-                "DELETE FROM delivered WHERE target IN (SELECT target FROM claims WHERE token IN <ids>)");
-        forClaims(transaction, ended, _ -> true, "DELETE FROM claims WHERE token IN <ids>");
+        ended.stream()
+                .filter(one -> one.state() == FileState.DONE)
+                .collect(Collectors.groupingBy(one -> one.claim().tenant()))
+                .forEach((tenant, done) -> DeliveryRows.record(transaction, tenant, tokens(done, _ -> true)));
+        DeliveryRows.invalidate(transaction, "token", tokens(ended, Ended::voidsDelivery));
+        Retries.supersedeFailedBodies(
+                transaction, ended.stream().filter(Ended::isAtItsPath).map(Ended::file).toList());
+        transaction
+                .sql()
+                .createUpdate("DELETE FROM claims WHERE token IN <ids>")
+                .bind("ids", Columns.ids(tokens(ended, _ -> true)))
+                .execute();
         clearAway(transaction, ended);
         count(transaction, ended);
         transaction.announce(new Change.PathsFreed());
@@ -132,17 +140,8 @@ final class Outcomes {
         }
     }
 
-    private static void forClaims(
-            Transaction transaction, List<Ended> ended, Predicate<Ended> which, String statement) {
-        List<Long> tokens =
-                ended.stream().filter(which).map(one -> one.claim().token()).toList();
-        if (!tokens.isEmpty()) {
-            transaction
-                    .sql()
-                    .createUpdate(statement)
-                    .bind("ids", Columns.ids(tokens))
-                    .execute();
-        }
+    private static List<Long> tokens(List<Ended> ended, Predicate<Ended> which) {
+        return ended.stream().filter(which).map(one -> one.claim().token()).toList();
     }
 
     private static void clearAway(Transaction transaction, List<Ended> ended) {

@@ -8,16 +8,36 @@ import java.util.List;
 final class Retries {
     private Retries() {}
 
+    /** Marks the failed bodies that these files have passed. The mark stays when the files' own jobs are forgotten. */
+    static void supersedeFailedBodies(Transaction transaction, List<Long> delivered) {
+        if (delivered.isEmpty()
+                || transaction
+                        .sql()
+                        .createQuery("SELECT 1 FROM files WHERE state = 'failed' AND body_path IS NOT NULL LIMIT 1")
+                        .mapTo(Integer.class)
+                        .findOne()
+                        .isEmpty()) {
+            return;
+        }
+        transaction.sql().createUpdate("""
+                UPDATE files SET superseded = TRUE WHERE id IN (
+                    SELECT old.id FROM files f CROSS JOIN jobs j CROSS JOIN files old
+                    WHERE f.id IN <ids> AND j.number = f.job AND old.body_path = j.remote || ':' || j.prefix || f.key
+                      AND old.state = 'failed' AND old.id < f.id AND NOT old.superseded)""")
+                .bind("ids", Columns.ids(delivered))
+                .execute();
+    }
+
     /** Bodies for one path go in the order accepted, so one that a later body has passed must never go. */
     static void skipOvertakenBodies(Transaction transaction, JobRow row, Tally tally) {
         List<Long> skipped = transaction
                 .sql()
                 .createQuery("""
-                        UPDATE files SET state = 'skipped', reason = 'A later body for this path was sent in its place'
-                        WHERE job = :job AND state = 'failed' AND body IS NOT NULL AND EXISTS (
+                        UPDATE files SET state = 'skipped', reason = 'A later file for this path was sent in its place'
+                        WHERE job = :job AND state = 'failed' AND body IS NOT NULL AND (superseded OR EXISTS (
                             SELECT 1 FROM files later
                             WHERE later.body_path = files.body_path AND later.id > files.id
-                                AND (later.state = 'done' OR later.id IN (SELECT file FROM claims)))
+                                AND (later.state = 'done' OR later.id IN (SELECT file FROM claims))))
                         RETURNING id, size""")
                 .bind("job", row.number())
                 .map((file, _) -> {

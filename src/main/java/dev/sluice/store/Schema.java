@@ -10,7 +10,7 @@ import org.flywaydb.core.api.FlywayException;
 /** Brings a database to the schema that this build knows, and refuses one that is further. */
 final class Schema {
     /** The number of the last migration. */
-    static final int VERSION = 1;
+    static final int VERSION = 2;
 
     private Schema() {}
 

@@ -1,5 +1,7 @@
 package dev.sluice.store;
 
+import dev.sluice.remote.Place;
+
 import dev.sluice.upload.job.Location;
 import dev.sluice.upload.job.Skip;
 import dev.sluice.upload.queue.Backlog;
@@ -81,7 +83,7 @@ final class SqlClaims implements ClaimStore {
     }
 
     @Override
-    public Claimed claim(Lease lease, LaneId lane, String address, int most, long ticket) {
+    public Claimed claim(Lease lease, LaneId lane, Place place, int most, long ticket) {
         return database.write(transaction -> {
             Handle sql = transaction.sql();
             if (!transaction.holds(lease)) {
@@ -90,7 +92,7 @@ final class SqlClaims implements ClaimStore {
             Steering steering = lane.shared() ? null : steering(sql, lane);
             boolean runs = lane.shared() || (steering != null && steering.mode() == Steering.Mode.RUN);
             long now = clock.millis();
-            var claim = new Attempt(sql, lease, lane, address, ticket);
+            var claim = new Attempt(sql, lease, lane, place, ticket);
             int retries = runs ? insert(claim, 1, now, most) : 0;
             int fresh = runs ? insert(claim, 0, 0, most - retries) : 0;
             List<Claim> claims = claimsOf(claim);
@@ -109,12 +111,12 @@ final class SqlClaims implements ClaimStore {
         });
     }
 
-    private record Attempt(Handle sql, Lease lease, LaneId lane, String address, long ticket) {}
+    private record Attempt(Handle sql, Lease lease, LaneId lane, Place place, long ticket) {}
 
     private int insert(Attempt claim, long dueFrom, long dueTo, int most) {
         return claim.sql
                 .createUpdate(CLAIM_IF_PATH_IS_FREE)
-                .bind("address", claim.address)
+                .bind("address", claim.place.address())
                 .bind("lease", claim.lease.id())
                 .bind("ticket", claim.ticket)
                 .bind("lane", claim.lane.number())
@@ -138,31 +140,31 @@ final class SqlClaims implements ClaimStore {
         return claim.sql
                 .createQuery("""
                         SELECT c.token, j.id, f.key, j.prefix, f.size, f.attempts, j.skip,
-                            f.body, f.sha256, f.content_type, f.source, j.source, d.sha256, d.size, d.modified
+                            f.body, f.sha256, f.content_type, f.source, j.source, d.size, d.modified, d.sha256, d.tenants
                         FROM claims c CROSS JOIN files f CROSS JOIN jobs j
                             LEFT JOIN delivered d ON d.target = CASE WHEN j.skip <> 'none' THEN c.target END
                         WHERE c.lease = :lease AND c.ticket = :ticket AND f.id = c.file AND j.number = f.job
                         ORDER BY c.token""")
                 .bind("lease", claim.lease.id())
                 .bind("ticket", claim.ticket)
-                .map(SqlClaims::claim)
+                .map((row, _) -> claim(row, claim.place))
                 .list();
     }
 
     /** Reads by position, because this runs for each file and a name costs a search. */
-    private static Claim claim(ResultSet row, StatementContext unused) throws SQLException {
+    private static Claim claim(ResultSet row, Place place) throws SQLException {
         String key = row.getString(3);
-        String deliveredSha256 = row.getString(13);
         return new Claim(
                 row.getLong(1),
                 row.getString(2),
                 key,
                 row.getString(4) + key,
+ place.tenant(),
                 origin(row, key),
                 row.getLong(5),
                 row.getInt(6),
                 Skip.parse(row.getString(7)),
-                deliveredSha256 == null ? null : new Delivery(row.getLong(14), row.getLong(15), deliveredSha256));
+                DeliveryRows.read(place, row.getLong(13), row.getLong(14), row.getString(15), row.getString(16)));
     }
 
     private static Claim.Origin origin(ResultSet row, String key) throws SQLException {

@@ -1,5 +1,6 @@
 package dev.sluice.store;
 
+
 import dev.sluice.upload.job.JobJson;
 import dev.sluice.upload.queue.Activity;
 import dev.sluice.upload.queue.Change;
@@ -95,8 +96,8 @@ final class SqlLeases implements LeaseStore {
         if (ended.isEmpty()) {
             return;
         }
+        DeliveryRows.invalidate(transaction, "lease", ended);
         for (String statement : List.of(
-                "DELETE FROM delivered WHERE target IN (SELECT target FROM claims WHERE lease IN <ids>)",
                 "DELETE FROM claims WHERE lease IN <ids>",
                 "DELETE FROM shares WHERE lease IN <ids>",
                 "UPDATE outbox SET lease = NULL WHERE lease IN <ids>",

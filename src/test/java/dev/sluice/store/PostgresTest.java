@@ -81,7 +81,7 @@ class PostgresTest {
             store.files().add(job, List.of(StoreFixture.listed("a")));
             LaneId lane = store.claims().lanes().getFirst();
             Lease frozen = store.leases().join(StoreFixture.LONG);
-            Claim claim = store.claims().claim(frozen, lane, "", 1, 1).claims().getFirst();
+            Claim claim = store.claims().claim(frozen, lane, StoreFixture.ADDRESS, 1, 1).claims().getFirst();
             assertThat(renew(store, frozen, 10, 0)).isEqualTo(10);
 
             database.execute("UPDATE leases SET expires_at = 1");
@@ -93,7 +93,7 @@ class PostgresTest {
             Lease heir = store.leases().join(StoreFixture.LONG);
             assertThat(renew(store, heir, 10, 0)).isEqualTo(10);
             store.leases().reap();
-            assertThat(store.claims().claim(heir, lane, "", 1, 1).claims()).hasSize(1);
+            assertThat(store.claims().claim(heir, lane, StoreFixture.ADDRESS, 1, 1).claims()).hasSize(1);
         }
     }
 

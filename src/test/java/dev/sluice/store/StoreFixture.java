@@ -1,5 +1,7 @@
 package dev.sluice.store;
 
+import dev.sluice.remote.Place;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -39,7 +41,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** An empty store on some database, with a lease, a clock that the test moves, and short ways to say things. */
 abstract class StoreFixture {
-    static final String ADDRESS = "https://partner.example/";
+    static final Place ADDRESS = new Place("https://partner.example/", Place.NO_TENANT, true);
     static final Activity IDLE = new Activity(List.of(), Map.of());
     static final Duration LONG = Duration.ofHours(1);
 

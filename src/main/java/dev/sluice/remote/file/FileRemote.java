@@ -226,7 +226,13 @@ public final class FileRemote implements Remote {
 
     private static void keepTime(Source source, Path file) {
         try {
-            Files.setLastModifiedTime(file, FileTime.from(source.modified(), TimeUnit.NANOSECONDS));
+            FileTime time = source.modifiedTime();
+            if (time.to(TimeUnit.NANOSECONDS) == source.modified()) {
+                Files.setLastModifiedTime(file, time);
+            } else {
+                // The other way goes through nanoseconds, which end in 2262.
+                var _ = file.toFile().setLastModified(Math.max(0, time.toMillis()));
+            }
         } catch (IOException _) {
             // Some mounts take files but not their times, and it is the content that was promised.
         }

@@ -1,5 +1,7 @@
 package dev.sluice.upload.dispatch;
 
+import dev.sluice.remote.Place;
+
 import dev.sluice.remote.Remote;
 import dev.sluice.upload.queue.Claim;
 import dev.sluice.upload.queue.ClaimStore;
@@ -27,6 +29,7 @@ final class Feeder {
     private final Lease lease;
     private final LaneId id;
     private final Remote remote;
+    private final Place place;
     private final Recorder recorder;
     private final Predicate<Feeder> retire;
     private final Lanes lanes;
@@ -50,6 +53,7 @@ final class Feeder {
         this.lease = lease;
         this.id = id;
         this.remote = outlet.remote();
+        this.place = outlet.place();
         this.recorder = recorder;
         this.retire = retire;
         this.lanes = new Lanes(outlet, equipment.store().shared());
@@ -181,7 +185,7 @@ final class Feeder {
             claimed = equipment
                     .store()
                     .claims()
-                    .claim(lease, id, remote.settings().address(), most, ticket);
+                    .claim(lease, id, place, most, ticket);
         } catch (RuntimeException e) {
             changesMissed();
             throw e;

@@ -1,5 +1,9 @@
 package dev.sluice.upload.dispatch;
 
+import dev.sluice.remote.Place;
+import dev.sluice.remote.Remote;
+import dev.sluice.remote.RemoteSettings;
+
 import dev.sluice.upload.queue.Activity;
 import dev.sluice.upload.queue.Store;
 import java.time.Duration;
@@ -30,7 +34,8 @@ public final class Node {
     public Node(Equipment equipment) {
         this.equipment = equipment;
         this.store = equipment.store();
-        equipment.remotes().forEach((name, remote) -> outlets.put(name, new Outlet(remote)));
+        List<RemoteSettings> all = equipment.remotes().values().stream().map(Remote::settings).toList();
+        equipment.remotes().forEach((name, remote) -> outlets.put(name, new Outlet(remote, Place.of(remote.settings(), all))));
         this.remoteNews = new RemoteNews(equipment, this::resize);
         this.heartbeat = store.shared() ? new Heartbeat(equipment, this) : null;
         store.listen(change -> shift().ifPresent(current -> current.hear(change)));

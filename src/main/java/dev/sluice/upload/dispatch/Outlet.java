@@ -1,5 +1,7 @@
 package dev.sluice.upload.dispatch;
 
+import dev.sluice.remote.Place;
+
 import dev.sluice.concurrent.flow.Gate;
 import dev.sluice.remote.Remote;
 
@@ -7,11 +9,11 @@ import dev.sluice.remote.Remote;
  * A remote, with the gate that bounds its open transfers. More transfers are open than requests, so that the next files
  * are already read and hashed when a slot comes free, and so that every busy job has a request waiting for its turn.
  */
-record Outlet(Remote remote, Gate transfers, Totals totals) {
+record Outlet(Remote remote, Place place, Gate transfers, Totals totals) {
     private static final int FEWEST_TRANSFERS = 256;
 
-    Outlet(Remote remote) {
-        this(remote, new Gate(0), new Totals());
+    Outlet(Remote remote, Place place) {
+        this(remote, place, new Gate(0), new Totals());
         resize();
     }
 

@@ -1,5 +1,7 @@
 package dev.sluice.upload.dispatch;
 
+import dev.sluice.remote.FailureException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.concurrent.flow.Lane;
@@ -66,6 +68,8 @@ final class Transfer {
     Outcome run() throws InterruptedException {
         try {
             return send(Source.of(path()));
+        } catch (FailureException e) {
+ return after(e.failure());
         } catch (FileSystemException e) {
             return after(new Failure.Hopeless(Sources.explain(e)));
         } catch (IOException e) {
@@ -87,10 +91,11 @@ final class Transfer {
         };
     }
 
-    private Outcome send(Source source) throws IOException, InterruptedException {
-        Optional<Outcome> instead = skip(source);
-        if (instead.isPresent()) {
-            return instead.get();
+    private Outcome send(Source source) throws FailureException, InterruptedException {
+        Optional<String> needless = new SkipRule(claim.skip(), remote, lane)
+                .reasonToSkip(claim.path(), source, claim.delivered(), claim.origin() instanceof Claim.OnRemote);
+        if (needless.isPresent()) {
+            return new Outcome.Skipped(claim, needless.get());
         }
         var upload = new Upload(
                 claim.path(),
@@ -104,34 +109,6 @@ final class Transfer {
             case Result.Ok(String sha256) -> delivered(source, sha256);
             case Result.Failed(Failure failure) -> after(failure);
         };
-    }
-
-    private Optional<Outcome> skip(Source source) throws IOException, InterruptedException {
-        Delivery last = claim.delivered();
-        boolean sameSize = last != null && last.size() == source.size();
-        return switch (claim.skip()) {
-            case NONE -> Optional.empty();
-            case SENT_UNCHANGED ->
-                skipIf(
-                        last != null
-                                && sameSize
-                                && last.modified() == source.modified()
-                                && claim.origin() instanceof Claim.OnRemote,
-                        "Already delivered with this size and modification time");
-            case SENT_SAME_CONTENT ->
-                skipIf(
-                        last != null && sameSize && last.sha256().equals(source.sha256()),
-                        "Already delivered with this content");
-            case EXISTING ->
-                switch (remote.exists(claim.path(), lane)) {
-                    case Result.Ok(Boolean exists) -> skipIf(exists, "The remote already has it");
-                    case Result.Failed(Failure failure) -> Optional.of(after(failure));
-                };
-        };
-    }
-
-    private Optional<Outcome> skipIf(boolean skip, String reason) {
-        return skip ? Optional.of(new Outcome.Skipped(claim, reason)) : Optional.empty();
     }
 
     private Outcome delivered(Source source, String sha256) {

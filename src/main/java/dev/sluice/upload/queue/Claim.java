@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param token never given to another claim
  * @param path where the file goes, below the remote's root
+ * @param tenant for whom it goes there, as {@link dev.sluice.remote.Place} has it
  * @param size as last seen
  * @param attempts how many are spent
  * @param delivered what was last delivered to this path; looked up for the {@code sent-*} modes only
@@ -17,6 +18,7 @@ public record Claim(
         String job,
         String key,
         String path,
+        String tenant,
         Origin origin,
         long size,
         int attempts,

@@ -1,5 +1,7 @@
 package dev.sluice.upload.queue;
 
+import dev.sluice.remote.Place;
+
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,10 +21,10 @@ public interface ClaimStore {
      * Claims up to {@code most} files of running jobs: first those whose retry is due, then the longest queued. It leaves
      * out a file whose path is claimed, and a body that another node holds or that an earlier body must go before.
      *
-     * @param address the address of the lane's remote
+     * @param place of the lane's remote
      * @param ticket repeat it after a failure, to get the claims too that the failed call may have made
      */
-    Claimed claim(Lease lease, LaneId lane, String address, int most, long ticket);
+    Claimed claim(Lease lease, LaneId lane, Place place, int most, long ticket);
 
     /** Ends claims. An outcome whose claim has already ended changes nothing. */
     void record(Lease lease, List<Outcome> outcomes);

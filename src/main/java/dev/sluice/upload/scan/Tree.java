@@ -1,5 +1,7 @@
 package dev.sluice.upload.scan;
 
+import dev.sluice.remote.Source;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.upload.job.FileState;
@@ -49,7 +51,7 @@ public record Tree(Location from, Path root, Filter filter, Set<Path> ownFolders
     }
 
     static long modified(BasicFileAttributes attributes) {
-        return attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS);
+        return Source.nanos(attributes.lastModifiedTime());
     }
 
     /** A path keeps its bytes, so one that had to be mended to make a string differs from the path of that string. */

@@ -1,0 +1,100 @@
+package dev.sluice.store;
+
+import dev.sluice.upload.queue.Delivery;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.sluice.remote.Place;
+import org.sqlite.SQLiteConfig;
+
+import org.sqlite.SQLiteDataSource;
+
+/**
+ * What one SQLite store has delivered, less what other stores have since written over. Each command keeps a store of
+ * its own, and this is how it learns of the others. Safe from any thread.
+ */
+public final class DeliveryHistory implements AutoCloseable {
+    private final Handle sql;
+    private final Place place;
+
+    /**
+     * Opens a store beside the engine that may be using it, and changes nothing. It may be of any schema.
+     *
+     * @throws StoreException if it cannot be read
+     */
+    public DeliveryHistory(Path file, Place place) {
+        this.place = place;
+        var config = new SQLiteConfig();
+        config.setBusyTimeout(30_000);
+        var connections = new SQLiteDataSource(config);
+        connections.setUrl("jdbc:sqlite:" + file.toUri() + "?mode=rw");
+        try {
+            sql = Jdbi.open(connections);
+            sql.execute("CREATE TEMP TABLE overwritten (target TEXT PRIMARY KEY) WITHOUT ROWID");
+        } catch (JdbiException e) {
+            throw new StoreException("The database cannot be opened: " + Failures.firstLine(e));
+        }
+    }
+
+    /** Takes note of the targets to which another store has sent something else, or may have. */
+    public synchronized void compareWith(Path other) {
+        try {
+            sql.execute("ATTACH ? AS other", other.toUri() + "?mode=ro");
+            try {
+                // Without the table it is only just being made.
+                if (sql.select("SELECT 1 FROM other.sqlite_master WHERE name = 'delivered'").mapTo(Integer.class).findOne().isPresent()) {
+                    sql.createUpdate("""
+                            INSERT OR IGNORE INTO overwritten
+                            SELECT ours.target FROM other.delivered theirs CROSS JOIN main.delivered ours
+                            WHERE theirs.target BETWEEN :address AND :address || char(1114111)
+                              AND ours.target = theirs.target AND ours.sha256 != theirs.sha256
+                            UNION ALL SELECT target FROM other.claims""")
+                            .bind("address", place.address())
+                            .execute();
+                }
+            } finally {
+                sql.execute("DETACH other");
+            }
+        } catch (JdbiException unreadable) {
+            // It may have written anywhere.
+            sql.execute("INSERT OR IGNORE INTO overwritten SELECT target FROM main.delivered");
+        }
+    }
+
+    /** What is at a path, as far as anyone here knows. */
+    public synchronized Optional<Delivery> find(String path) {
+        return sql.createQuery("""
+                        SELECT * FROM delivered WHERE target = :target
+                          AND target NOT IN overwritten AND target NOT IN (SELECT target FROM claims)""")
+                .bind("target", place.address() + path)
+                .map((row, _) -> Optional.ofNullable(DeliveryRows.read(
+                        place,
+                        row.getLong("size"),
+                        row.getLong("modified"),
+                        row.getString("sha256"),
+                        // A dry run does not migrate, and V1 has four columns.
+                        row.getMetaData().getColumnCount() > 4 ? row.getString("tenants") : null)))
+                .findOne()
+                .flatMap(found -> found);
+    }
+
+    /** Drops the records that were written over, and has the next scan take their files for changed ones. */
+    public synchronized void forgetOverwritten() {
+        if (sql.select("SELECT 1 FROM overwritten LIMIT 1").mapTo(Integer.class).findOne().isEmpty()) {
+            return;
+        }
+        sql.useTransaction(_ -> {
+            sql.execute("DELETE FROM delivered WHERE target IN overwritten");
+            sql.execute("""
+                    UPDATE files SET modified = ? WHERE state = 'done'
+                      AND ? || (SELECT prefix FROM jobs WHERE number = job) || key IN overwritten""", Long.MIN_VALUE, place.address());
+        });
+    }
+
+    @Override
+    public synchronized void close() {
+        sql.close();
+    }
+}

@@ -1,0 +1,44 @@
+package dev.sluice.upload.dispatch;
+
+import dev.sluice.upload.queue.Delivery;
+import dev.sluice.remote.FailureException;
+import java.io.IOException;
+import dev.sluice.concurrent.flow.Lane;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.sluice.remote.Remote;
+import dev.sluice.upload.job.Skip;
+import dev.sluice.remote.Source;
+
+/** Decides whether a job's skip mode leaves a file out. A dry run asks it too. */
+public record SkipRule(Skip mode, Remote remote, Lane lane) {
+    /**
+     * Why the file need not be sent, if that is so. It may read the file, or make one request.
+     *
+     * @param last what the record says was last delivered to the path
+     * @param hasOwnTime false for a body, whose time is only that of its arrival
+     */
+    public Optional<String> reasonToSkip(String path, Source source, @Nullable Delivery last, boolean hasOwnTime)
+            throws FailureException, InterruptedException {
+        if (mode == Skip.EXISTING) {
+            return reason(remote.exists(path, lane).orThrow(), "The remote already has it");
+        }
+        if (mode == Skip.NONE || last == null || last.size() != source.size()) {
+            return Optional.empty();
+        }
+        if (mode == Skip.SENT_UNCHANGED) {
+            return reason(
+                    hasOwnTime && last.modified() == source.modified(),
+                    "Already delivered with this size and modification time");
+        }
+        try {
+            return reason(last.sha256().equals(source.sha256()), "Already delivered with this content");
+        } catch (IOException e) {
+            throw Source.failure(e);
+        }
+    }
+
+    private static Optional<String> reason(boolean skips, String reason) {
+        return skips ? Optional.of(reason) : Optional.empty();
+    }
+}
