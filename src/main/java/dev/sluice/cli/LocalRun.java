@@ -1,5 +1,7 @@
 package dev.sluice.cli;
 
+import dev.sluice.upload.scan.Sources;
+
 import dev.sluice.remote.Place;
 
 import dev.sluice.app.Engine;
@@ -28,6 +30,7 @@ final class LocalRun implements Run, AutoCloseable {
 
     private final StateFolder state;
     private final Place place;
+    private final boolean sourceIsEmpty;
     private final Standalone standalone;
     private final Engine engine;
     private final Jobs jobs;
@@ -37,6 +40,8 @@ final class LocalRun implements Run, AutoCloseable {
 
     LocalRun(Shell shell, StateFolder state, Origin origin, Destination destination, Duration giveUpAfter) {
         this.state = state;
+        // A job that has had files would wait for them, as for a mount. Here the user has just named the folder.
+        sourceIsEmpty = new Sources(List.of(origin.remote()), state.all()).presence(origin.location()) == Sources.Presence.EMPTY;
         place = Place.of(destination.remote(), List.of());
         state.create();
         standalone = new Standalone(shell);
@@ -65,7 +70,7 @@ final class LocalRun implements Run, AutoCloseable {
         throttle = Objects.requireNonNull(
                         engine.remotes().get(destination.remote().name()))
                 .throttle();
-        patience = new Patience(giveUpAfter, InstantSource.system());
+        patience = new Patience(giveUpAfter, throttle.hasPassword(), InstantSource.system());
         throttle.onRequest(report -> patience.hear(report.outcome()));
     }
 
@@ -77,7 +82,7 @@ final class LocalRun implements Run, AutoCloseable {
         Optional<Job> unfinished = earlier.stream()
                 .filter(job -> answers(job, request))
                 .findFirst()
-                .filter(job -> !restart && job.state() != JobState.SUCCEEDED);
+                .filter(job -> !restart && !sourceIsEmpty && job.state() != JobState.SUCCEEDED);
         if (unfinished.isPresent()) {
             id = jobs.rescan(unfinished.get().id()).id();
             jobs.change(id, new JobChange(true, request.maxParallel(), null));
@@ -104,7 +109,7 @@ final class LocalRun implements Run, AutoCloseable {
 
     @Override
     public Optional<Complaint> obstacle() {
-        return patience.judge(throttle.status());
+        return patience.judge(throttle.status()).or(() -> patience.judge(jobs.get(id)));
     }
 
     @Override

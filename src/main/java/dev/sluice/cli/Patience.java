@@ -1,5 +1,7 @@
 package dev.sluice.cli;
 
+import dev.sluice.upload.job.Job;
+
 import dev.sluice.remote.Failure;
 import dev.sluice.remote.RemoteStatus;
 import dev.sluice.remote.RequestReport;
@@ -15,13 +17,18 @@ final class Patience {
     /** Long enough for a few probes, so that credentials which had only expired are renewed. */
     static final Duration FOR_REFUSALS = Duration.ofSeconds(1);
 
+    private final Duration forRefusals;
     private final Duration forOutages;
     private final InstantSource clock;
     private @Nullable Instant troubledSince;
     private @Nullable Instant refusedSince;
     private boolean refused;
+    private @Nullable Instant stuckSince;
+    private long done;
 
-    Patience(Duration forOutages, InstantSource clock) {
+    /** With {@code hasPassword} the first refusal counts, since trying a password again can lock its account. */
+    Patience(Duration forOutages, boolean hasPassword, InstantSource clock) {
+        this.forRefusals = hasPassword ? Duration.ZERO : FOR_REFUSALS;
         this.forOutages = forOutages;
         this.clock = clock;
     }
@@ -36,7 +43,7 @@ final class Patience {
             }
             case REFUSED -> {
                 refusedSince = Objects.requireNonNullElseGet(refusedSince, clock::instant);
-                refused = passed(refusedSince, FOR_REFUSALS);
+                refused = passed(refusedSince, forRefusals);
             }
             case BUSY, DOWN, CUT -> {}
         }
@@ -55,6 +62,17 @@ final class Patience {
         }
         troubledSince = Objects.requireNonNullElseGet(troubledSince, clock::instant);
         return passed(troubledSince, forOutages) ? Optional.of(gaveUp(forOutages, trouble.reason())) : Optional.empty();
+    }
+
+    /** Looks at the job, which knows of outages that no single request shows, and of those of its source. */
+    synchronized Optional<Complaint> judge(Job job) {
+        if (job.reason() == null || job.files().done() != done) {
+            done = job.files().done();
+            stuckSince = null;
+            return Optional.empty();
+        }
+        stuckSince = Objects.requireNonNullElseGet(stuckSince, clock::instant);
+        return passed(stuckSince, forOutages) ? Optional.of(gaveUp(forOutages, job.reason())) : Optional.empty();
     }
 
     static Complaint gaveUp(Duration after, String reason) {

@@ -1,5 +1,7 @@
 package dev.sluice.remote;
 
+import dev.sluice.concurrent.flow.Lane;
+
 import dev.sluice.concurrent.flow.Slot;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -10,7 +12,14 @@ import org.jspecify.annotations.Nullable;
  * without a {@link #report} tells the throttle nothing about the remote.
  */
 public final class Permit implements AutoCloseable {
+    /** A request costs its lane one more turn for each this many bytes, so that big files do not crowd out small ones. */
+    private static final int BYTES_PER_TURN = 1 << 20;
+
+    /** The gate's time moves on only with turns, so a larger charge could keep a lane waiting long after its request. */
+    private static final int MAX_CHARGE = 64;
+
     private final Throttle throttle;
+    private final Lane lane;
     private final Slot slot;
     private final ThrottlePolicy.Ticket ticket;
     private final long begun = System.nanoTime();
@@ -18,8 +27,9 @@ public final class Permit implements AutoCloseable {
     private long bytes;
     private boolean ended;
 
-    Permit(Throttle throttle, Slot slot, ThrottlePolicy.Ticket ticket) {
+    Permit(Throttle throttle, Lane lane, Slot slot, ThrottlePolicy.Ticket ticket) {
         this.throttle = throttle;
+        this.lane = lane;
         this.slot = slot;
         this.ticket = ticket;
     }
@@ -77,6 +87,9 @@ public final class Permit implements AutoCloseable {
                 throttle.tell(begun, bytes, RequestReport.Outcome.CUT);
             }
         } finally {
+            if (bytes >= BYTES_PER_TURN) {
+                lane.charge((int) Math.min(bytes / BYTES_PER_TURN, MAX_CHARGE));
+            }
             if (lingering == null) {
                 slot.close();
             } else {

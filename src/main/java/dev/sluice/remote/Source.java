@@ -165,11 +165,11 @@ public final class Source {
         return new FailureException(
                 switch (e) {
                     case ChangedException _ -> new Failure.Retryable("the source changed while it was read");
-                    case NoSuchFileException _ -> new Failure.Hopeless("the source no longer exists");
-                    case AccessDeniedException _ -> new Failure.Hopeless("cannot read the source: permission denied");
+                    case NoSuchFileException _ -> new Failure.Hopeless("the source no longer exists", Failure.Symptom.UNREADABLE);
+                    case AccessDeniedException _ -> new Failure.Hopeless("cannot read the source: permission denied", Failure.Symptom.UNREADABLE);
                     case FileSystemException other ->
-                        new Failure.Retryable("cannot read the source: " + other.getReason());
-                    default -> new Failure.Retryable("cannot read the source: " + e.getMessage());
+                        new Failure.Retryable("cannot read the source: " + other.getReason(), Failure.Symptom.UNREADABLE);
+                    default -> new Failure.Retryable("cannot read the source: " + e.getMessage(), Failure.Symptom.UNREADABLE);
                 });
     }
 

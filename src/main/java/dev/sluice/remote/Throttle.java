@@ -32,6 +32,7 @@ public final class Throttle {
     private static final int LARGEST_CHUNK = 256 << 10;
 
     private final RemoteLimits limits;
+    private final boolean hasPassword;
     private final Gate gate;
     private final long origin = System.nanoTime();
     private final List<Consumer<RequestReport>> requestListeners = new CopyOnWriteArrayList<>();
@@ -39,6 +40,7 @@ public final class Throttle {
     private final List<Runnable> ceilingListeners = new CopyOnWriteArrayList<>();
     private volatile int maxParallel;
     private volatile @Nullable Share share;
+    private volatile Failure.@Nullable Trouble shownOutage;
 
     // All of the following is guarded by the lock.
     private final Object lock = new Object();
@@ -48,7 +50,7 @@ public final class Throttle {
     private int slots;
     private long alarm = ThrottlePolicy.NEVER;
 
-    private record Share(int slots, long validUntil) {}
+    private record Share(int slots, int slotsOfOthers, long validUntil) {}
 
     /** A throttle that starts fully open. */
     public Throttle(RemoteLimits limits) {
@@ -58,9 +60,10 @@ public final class Throttle {
     /** With {@code hasPassword}, a throttle that risks few requests on a password until the remote has taken it. */
     public Throttle(RemoteLimits limits, boolean hasPassword) {
         this.limits = limits;
+        this.hasPassword = hasPassword;
         maxParallel = limits.maxParallel();
         gate = new Gate(0);
-        policy = new ThrottlePolicy(limits.maxParallel());
+        policy = new ThrottlePolicy(limits.maxParallel(), hasPassword);
         synchronized (lock) {
             enforce();
         }
@@ -69,6 +72,16 @@ public final class Throttle {
     /** Where every request to the remote gets its slot. Callers make lanes at it, and leave its limit alone. */
     public Gate gate() {
         return gate;
+    }
+
+    /** Whether its requests carry a password. */
+    public boolean hasPassword() {
+        return hasPassword;
+    }
+
+    /** The limit, configured or overridden. */
+    public int maxParallel() {
+        return maxParallel;
     }
 
     /** Overrides the configured limit. */
@@ -89,14 +102,15 @@ public final class Throttle {
     }
 
     /**
-     * Confines this node to its share of a limit that several nodes have in common. The rates shrink in proportion.
+     * Confines this node to its share of a limit that several nodes have in common. The rates are divided as the slots
+     * in use are.
      * Past the deadline no request begins, and those that are sending are cut at their next chunk.
      *
      * @param validUntilNanos on the clock of {@link System#nanoTime}
      */
-    public void setShare(int slots, long validUntilNanos) {
+    public void setShare(int slots, int slotsOfOthers, long validUntilNanos) {
         synchronized (lock) {
-            share = new Share(slots, validUntilNanos);
+            share = new Share(slots, slotsOfOthers, validUntilNanos);
             enforce();
         }
         ceilingListeners.forEach(Runnable::run);
@@ -106,6 +120,27 @@ public final class Throttle {
     public void hold(Duration time, Failure.Trouble why) {
         synchronized (lock) {
             policy.hold(capped(time).toNanos(), why, now());
+            enforce();
+        }
+    }
+
+    /** Has the status say that the remote is held, by someone who holds back its files; null ends that. */
+    public void showOutage(Failure.@Nullable Trouble outage) {
+        shownOutage = outage;
+    }
+
+    /** Lets requests through to a remote that is held as busy or down, to see whether it still is. */
+    public void probeNow() {
+        synchronized (lock) {
+            policy.probeNow();
+            enforce();
+        }
+    }
+
+    /** Takes back what was concluded from the latest refusals, which have turned out to be about one file. */
+    public void forgive() {
+        synchronized (lock) {
+            policy.forgive();
             enforce();
         }
     }
@@ -131,9 +166,14 @@ public final class Throttle {
         if (mine != null && mine.slots > 0 && leaseLost()) {
             return new RemoteStatus(maxParallel, 0, gate.active(), RemoteStatus.State.HELD, LEASE_LOST);
         }
+        RemoteStatus status;
         synchronized (lock) {
-            return policy.status(maxParallel, gate.active(), now());
+            status = policy.status(maxParallel, gate.active(), now());
         }
+        Failure.Trouble outage = shownOutage;
+        return outage == null || status.state() == RemoteStatus.State.HELD
+                ? status
+                : new RemoteStatus(maxParallel, 0, status.active(), RemoteStatus.State.HELD, outage);
     }
 
     /** The most requests, and so the most connections, that this node may have, however well the remote does. */
@@ -166,7 +206,7 @@ public final class Throttle {
             Permit permit = null;
             try {
                 paceRequest();
-                permit = begin(slot);
+                permit = begin(lane, slot);
             } finally {
                 if (permit == null) {
                     slot.close();
@@ -179,10 +219,10 @@ public final class Throttle {
     }
 
     /** Gives null if a hold began after the slot was granted; the gate is then shut, so asking again does not spin. */
-    private @Nullable Permit begin(Slot slot) {
+    private @Nullable Permit begin(Lane lane, Slot slot) {
         synchronized (lock) {
             long now = now();
-            Permit permit = policy.admits(now) ? new Permit(this, slot, policy.begin(now)) : null;
+            Permit permit = policy.admits(now) ? new Permit(this, lane, slot, policy.begin(now)) : null;
             enforce();
             return permit;
         }
@@ -227,12 +267,17 @@ public final class Throttle {
         }
         long wait;
         synchronized (lock) {
-            // A request that outlives this node's share still has to finish, so the rate never falls to nothing.
-            wait = pace.book(amount, perSecond * Math.max(1, ceiling()) / maxParallel, now());
+            wait = pace.book(amount, perSecond * partOfRates(), now());
         }
         if (wait > 0) {
             Fibers.sleep(Duration.ofNanos(wait));
         }
+    }
+
+    /** A request that outlives this node's share still has to finish, so this never falls to nothing. */
+    double partOfRates() {
+        Share mine = share;
+        return mine == null ? 1 : (double) Math.max(1, mine.slots) / (Math.max(1, mine.slots) + mine.slotsOfOthers);
     }
 
     /** Brings the gate into line with the policy and the share, and sets an alarm for when time will change them. */

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A remote is stopped for as long as it asks. In an outage it is held too, and after each of a series of growing
  * waits a single request goes through as a probe. Otherwise its limit is what {@link Capacity} has found.
+ *
+ * <p>Servers lock an account after a few wrong passwords. So a password goes out in one request until the remote has
+ * taken it, and one that is refused is tried again only rarely.
  */
 final class ThrottlePolicy {
     static final long NEVER = Long.MAX_VALUE;
@@ -18,10 +21,20 @@ final class ThrottlePolicy {
     /** A probe that lasts longer than connecting can is getting through, and may be a very long upload. */
     static final long PROBE_TRUSTED_AFTER = Duration.ofSeconds(15).toNanos();
 
-    /** What was learnt of a remote's capacity is stale after it has been idle for this long. */
+    /** What was learnt of a remote's capacity is stale after it has been idle for this long, as is a password's being right. */
     static final long FORGET_AFTER = Duration.ofMinutes(1).toNanos();
 
+    static final long FIRST_PASSWORD_WAIT = Duration.ofSeconds(10).toNanos();
+    static final long LONGEST_PASSWORD_WAIT = Duration.ofMinutes(15).toNanos();
+
+    /** While a password has had no answer, one more request may go each time this has passed: the first may be huge. */
+    static final long PASSWORD_RAMP = Duration.ofSeconds(5).toNanos();
+
     private final Capacity capacity;
+    private final boolean hasPassword;
+    private boolean passwordTaken;
+    private long passwordSentAt;
+    private long passwordWait;
     private int open;
     private long lastEnd;
     private Failure.@Nullable Trouble lastBusy;
@@ -48,7 +61,8 @@ final class ThrottlePolicy {
         }
     }
 
-    ThrottlePolicy(int maxParallel) {
+    ThrottlePolicy(int maxParallel, boolean hasPassword) {
+        this.hasPassword = hasPassword;
         capacity = new Capacity(maxParallel);
     }
 
@@ -61,7 +75,10 @@ final class ThrottlePolicy {
         if (!admits(now)) {
             return 0;
         }
-        return outage == null ? capacity.limit() : Math.min(open + 1, capacity.limit());
+        if (outage != null) {
+            return Math.min(open + 1, capacity.limit());
+        }
+        return passwordIsUntried() ? (int) Math.min(capacity.limit(), ramp(now)) : capacity.limit();
     }
 
     /** How many requests have begun and not ended. */
@@ -76,6 +93,9 @@ final class ThrottlePolicy {
     }
 
     Ticket begin(long now) {
+        if (open == 0) {
+            passwordSentAt = now;
+        }
         var ticket = new Ticket(capacity.begin(++open), outages, now);
         if (outage != null) {
             probe = ticket;
@@ -97,6 +117,10 @@ final class ThrottlePolicy {
             if (news) {
                 outage = null;
                 probeWait = 0;
+                if (!(failure instanceof Failure.OfFile ofFile && ofFile.symptom() == Failure.Symptom.UNANSWERED)) {
+                    passwordTaken = true;
+                    passwordWait = 0;
+                }
             }
             if (!(failure instanceof Failure.Retryable)) {
                 capacity.succeeded(ticket.era, now);
@@ -116,6 +140,11 @@ final class ThrottlePolicy {
             outages++;
             probeWait = Math.clamp(probeWait * 2, FIRST_WAIT, LONGEST_WAIT);
             probeDue = now + (retryAfter > 0 ? retryAfter : probeWait);
+            if (hasPassword && trouble instanceof Failure.Refused) {
+                passwordTaken = false;
+                passwordWait = Math.clamp(passwordWait * 3, FIRST_PASSWORD_WAIT, LONGEST_PASSWORD_WAIT);
+                probeDue = Math.max(probeDue, now + passwordWait);
+            }
         }
     }
 
@@ -126,6 +155,25 @@ final class ThrottlePolicy {
         lastEnd = now;
         if (ticket == probe) {
             probe = null;
+        }
+    }
+
+    /** Ends an outage on trial, unless the remote has refused our credentials. */
+    void probeNow() {
+        if (!(outage instanceof Failure.Refused)) {
+            outage = null;
+            probe = null;
+        }
+    }
+
+    /** The latest refusals as busy were about one file, and not about the load. */
+    void forgive() {
+        if (outage instanceof Failure.Busy) {
+            probeNow();
+            probeWait = 0;
+        }
+        if (capacity.limit() == 1) {
+            capacity.reset();
         }
     }
 
@@ -146,7 +194,10 @@ final class ThrottlePolicy {
         if (outage != null) {
             return probe != null ? probe.begun + PROBE_TRUSTED_AFTER : now < probeDue ? probeDue : NEVER;
         }
-        return open == 0 && capacity.lowered() ? lastEnd + FORGET_AFTER : NEVER;
+        if (passwordIsUntried() && open > 0 && ramp(now) < capacity.limit()) {
+            return passwordSentAt + ramp(now) * PASSWORD_RAMP;
+        }
+        return open == 0 && (capacity.lowered() || (hasPassword && passwordTaken)) ? lastEnd + FORGET_AFTER : NEVER;
     }
 
     RemoteStatus status(int maxParallel, int active, long now) {
@@ -159,7 +210,18 @@ final class ThrottlePolicy {
                 : new RemoteStatus(maxParallel, maxParallel, active, RemoteStatus.State.READY, null);
     }
 
+    private boolean passwordIsUntried() {
+        return hasPassword && !passwordTaken;
+    }
+
+    private long ramp(long now) {
+        return open == 0 ? 1 : 1 + (now - passwordSentAt) / PASSWORD_RAMP;
+    }
+
     private void advance(long now) {
+        if (open == 0 && now - lastEnd >= FORGET_AFTER) {
+            passwordTaken = false;
+        }
         if (stop != null && now >= stopEnds) {
             stop = null;
         }

@@ -9,7 +9,9 @@ import java.util.function.LongConsumer;
  * @param idempotencyKey the same on every try of this version of this file, so that a partner can drop repeats
  * @param checkpoint where a transfer in parts keeps its progress
  * @param progress told, from any thread, of each further number of bytes that are sent or were found already sent. It
- *     hears nothing while the file waits for its first slot, and at once when that is granted, if only of 0 bytes
+ *     hears nothing while the file waits for its first slot, and at once when that is granted, if only of 0 bytes.
+ *     Told of 0 bytes it may throw a {@link java.util.concurrent.CancellationException}, to keep that request from
+ *     starting; the call then ends with it, once its other requests have ended
  */
 public record Upload(
         String path,

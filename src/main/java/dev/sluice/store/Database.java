@@ -22,6 +22,11 @@ interface Database extends AutoCloseable {
 
     boolean shared();
 
+    /** False while writes are known to fail or hang. Never blocks. A shared database is watched by its heartbeat. */
+    default boolean writable() {
+        return true;
+    }
+
     @Override
     void close();
 }

@@ -1,5 +1,7 @@
 package dev.sluice.store;
 
+import java.util.concurrent.TimeoutException;
+
 import dev.sluice.upload.job.Rejection;
 import dev.sluice.upload.queue.Change;
 import java.time.Duration;
@@ -27,14 +29,23 @@ final class GroupCommit implements AutoCloseable {
     private static final int LARGEST_GROUP = 256;
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
 
+    /** How often an idle writer looks whether it could write. */
+    private static final Duration BETWEEN_CHECKS = Duration.ofSeconds(1);
+
+    /** A commit that takes longer hangs. After a failure it takes as long to be trusted again, so that readiness does not flap. */
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
     private final BlockingQueue<Write<?>> waiting = new LinkedBlockingQueue<>(MOST_WAITING);
     private final Jdbi jdbi;
     private final Listeners listeners;
     private final Thread thread;
     private volatile boolean closed;
+    private volatile boolean failing;
+    private volatile long lastTurn = System.nanoTime();
 
     // The thread's own. It stays open between commits, and with it the caches of pages and statements.
     private @Nullable Handle handle;
+    private long lastFailure;
 
     GroupCommit(Jdbi jdbi, Listeners listeners) {
         this.jdbi = jdbi;
@@ -55,10 +66,16 @@ final class GroupCommit implements AutoCloseable {
                     .orTimeout(LONGEST_WAIT.toSeconds(), TimeUnit.SECONDS)
                     .join();
         } catch (CompletionException e) {
-            throw e.getCause() instanceof RuntimeException cause
-                    ? Failures.translate(cause)
-                    : Failures.unavailable("a write did not end", e);
+            throw switch (e.getCause()) {
+                case RuntimeException cause -> Failures.translate(cause);
+                case TimeoutException _ -> Failures.unavailable("a write did not end", e);
+                case null, default -> e;
+            };
         }
+    }
+
+    boolean writable() {
+        return !failing && System.nanoTime() - lastTurn < BETWEEN_CHECKS.plus(PATIENCE).toNanos();
     }
 
     /** Commits what is waiting, and refuses what comes later. */
@@ -76,9 +93,16 @@ final class GroupCommit implements AutoCloseable {
     private void run() {
         try {
             while (!closed || !waiting.isEmpty()) {
-                var group = new ArrayList<Write<?>>(List.of(waiting.take()));
+                lastTurn = System.nanoTime();
+                if (failing && lastTurn - lastFailure >= PATIENCE.toNanos()) {
+                    // Many writes turn out to change nothing, so only this one proves that the disk takes a page.
+                    failing = !commit(List.of(check("PRAGMA user_version = " + (lastTurn & Integer.MAX_VALUE))));
+                }
+                Write<?> first = waiting.poll(BETWEEN_CHECKS.toMillis(), TimeUnit.MILLISECONDS);
+                // An empty transaction takes the write lock, and costs no I/O.
+                var group = new ArrayList<Write<?>>(List.of(first != null ? first : check("SELECT 1")));
                 waiting.drainTo(group, LARGEST_GROUP - 1);
-                commit(group);
+                var _ = commit(group);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -87,7 +111,12 @@ final class GroupCommit implements AutoCloseable {
         }
     }
 
-    private void commit(List<Write<?>> group) {
+    private static Write<?> check(String statement) {
+        return new Write<>(transaction -> transaction.sql().execute(statement), new CompletableFuture<>());
+    }
+
+    /** Says whether the group was committed as one. */
+    private boolean commit(List<Write<?>> group) {
         var changes = new LinkedHashSet<Change>();
         List<Runnable> answers;
         try {
@@ -99,16 +128,21 @@ final class GroupCommit implements AutoCloseable {
                     .toList());
         } catch (RuntimeException | Error e) {
             disconnect();
-            // One write's failure must not be its neighbours', so each gets a transaction of its own.
-            if (group.size() > 1) {
-                group.forEach(write -> commit(List.of(write)));
-            } else {
-                group.getFirst().result.completeExceptionally(e);
+            if (Failures.isOutage(e)) {
+                failing = true;
+                lastFailure = System.nanoTime();
             }
-            return;
+            if (group.size() == 1 || Failures.isOutage(e)) {
+                group.forEach(write -> write.result.completeExceptionally(e));
+            } else {
+                // One write's bug must not be its neighbours', so each gets a transaction of its own.
+                group.forEach(write -> commit(List.of(write)));
+            }
+            return false;
         }
         listeners.tell(changes);
         answers.forEach(Runnable::run);
+        return true;
     }
 
     private void disconnect() {

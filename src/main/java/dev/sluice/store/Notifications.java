@@ -21,7 +21,8 @@ import org.postgresql.PGNotification;
 
 /**
  * Carries changes between nodes with {@code NOTIFY}, which is delivered if and when its transaction commits. A payload is
- * the sender's name and then one change on each line, as its type and its JSON.
+ * the sender's name and then one change on each line, as its type and its JSON. Behind a pooler a node still tells the
+ * others, but cannot listen, and so looks at everything again each second.
  */
 final class Notifications implements AutoCloseable {
     private static final Logger LOG = Logger.getLogger(Notifications.class);
@@ -30,6 +31,7 @@ final class Notifications implements AutoCloseable {
     private static final int PAYLOAD_BYTES = 7000;
 
     private static final Duration PING_EVERY = Duration.ofSeconds(5);
+    private static final Duration POLL_EVERY = Duration.ofSeconds(1);
     private static final Duration RECONNECT_AFTER = Duration.ofMillis(500);
 
     /** A channel belongs to the whole database, so it is named after this schema's store. */
@@ -39,20 +41,16 @@ final class Notifications implements AutoCloseable {
             .collect(Collectors.toMap(Class::getSimpleName, type -> type.asSubclass(Change.class)));
 
     private final String sender = UUID.randomUUID().toString();
-    private final Connector connector;
+    private final PostgresConnections connector;
     private final Listeners listeners;
     private final Runnable reconnected;
     private final Thread fiber;
 
-    interface Connector {
-        Connection connect() throws SQLException;
-    }
-
-    Notifications(Connector connector, Listeners listeners, Runnable reconnected) {
+    Notifications(PostgresConnections connector, Listeners listeners, Runnable reconnected) {
         this.connector = connector;
         this.listeners = listeners;
         this.reconnected = reconnected;
-        this.fiber = Thread.ofVirtual().name("sluice-listen").start(this::run);
+        this.fiber = Thread.ofVirtual().name("sluice-listen").start(connector.pooled() ? this::poll : this::run);
     }
 
     void send(Handle sql, Collection<Change> changes) {
@@ -80,6 +78,17 @@ final class Notifications implements AutoCloseable {
         if (!lines.isEmpty()) {
             sql.execute("SELECT pg_notify(" + CHANNEL + ", ?)", sender + lines);
             lines.setLength(0);
+        }
+    }
+
+    private void poll() {
+        try {
+            while (true) {
+                Thread.sleep(POLL_EVERY);
+                listeners.tell(List.of(new Change.Missed()));
+            }
+        } catch (InterruptedException closed) {
+            Thread.currentThread().interrupt();
         }
     }
 

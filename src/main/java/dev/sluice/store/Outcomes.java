@@ -40,7 +40,7 @@ final class Outcomes {
                 case Outcome.Done _ -> FileState.DONE;
                 case Outcome.Skipped _ -> FileState.SKIPPED;
                 case Outcome.Failed _ -> FileState.FAILED;
-                case Outcome.Retry _, Outcome.Deferred _, Outcome.Returned _ -> FileState.QUEUED;
+                case Outcome.Retry _, Outcome.Deferred _, Outcome.Held _, Outcome.Returned _ -> FileState.QUEUED;
             };
         }
 
@@ -53,7 +53,7 @@ final class Outcomes {
         boolean voidsDelivery() {
             return switch (outcome) {
                 case Outcome.Done _, Outcome.Skipped _ -> false;
-                case Outcome.Failed _, Outcome.Retry _, Outcome.Deferred _ -> true;
+                case Outcome.Failed _, Outcome.Retry _, Outcome.Deferred _, Outcome.Held _ -> true;
                 case Outcome.Returned returned -> returned.touched();
             };
         }
@@ -130,6 +130,8 @@ final class Outcomes {
                         rows.set(Columns.reason(reason)).set(1).set(at.toEpochMilli());
                     case Outcome.Deferred(var _, String reason) ->
                         rows.set(Columns.reason(reason)).set(0).set(0);
+                    case Outcome.Held(var _, String reason) ->
+                        rows.set(Columns.reason(reason)).set(0).set(now);
                     case Outcome.Done _, Outcome.Returned _ -> {
                         continue;
                     }

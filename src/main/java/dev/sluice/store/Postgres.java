@@ -1,5 +1,7 @@
 package dev.sluice.store;
 
+import java.sql.SQLException;
+
 import dev.sluice.upload.queue.Change;
 import io.agroal.api.AgroalDataSource;
 import java.time.Duration;
@@ -25,66 +27,30 @@ final class Postgres implements Database {
     private static final Duration WAIT_FOR_CONNECTION = Duration.ofSeconds(5);
     private static final int DEADLOCK_TRIES = 4;
     private static final String DEADLOCK = "40P01";
-
-    /**
-     * A frozen node must not keep its locks, and no statement may wait for ever. The queue's tables go from empty to
-     * huge faster than statistics follow, so the planner is told to use the indexes that every statement was written for.
-     */
-    private static final String SESSION = "-c idle_in_transaction_session_timeout=5s -c statement_timeout=20s"
-            + " -c synchronous_commit=on -c enable_seqscan=off -c enable_bitmapscan=off -c enable_sort=off -c jit=off";
+    private static final String READ_ONLY = "25006";
+    private static final String SHUT_DOWN = "57P";
+    private static final String BROKEN = "08";
 
     private final Listeners listeners = new Listeners();
+    private final PostgresConnections connections;
     private final AgroalDataSource pool;
     private final Jdbi jdbi;
     private final Notifications notifications;
 
     Postgres(String url, Properties credentials) {
-        Properties settings = settings(credentials);
-        if (Driver.parseURL(url, settings) == null) {
-            throw new StoreException("sluice.database.url must look like jdbc:postgresql://host:5432/database");
-        }
-        pool = Pools.open(Driver.class, url, settings, CONNECTIONS, WAIT_FOR_CONNECTION);
-        try {
-            Schema.migrate(migrations(url, credentials), Dialect.POSTGRESQL);
-        } catch (StoreException e) {
-            pool.close();
-            throw e;
-        }
+        connections = new PostgresConnections(url, credentials);
+        Schema.migrate(connections.forMigrations(), Dialect.POSTGRESQL);
+        pool = connections.openPool(CONNECTIONS, WAIT_FOR_CONNECTION);
         jdbi = Dialect.POSTGRESQL.jdbi(pool);
-        notifications = new Notifications(
-                () -> Objects.requireNonNull(new Driver().connect(url, settings)), listeners, this::dropConnections);
-    }
-
-    private static Properties settings(Properties credentials) {
-        var settings = new Properties();
-        settings.putAll(credentials);
-        PGProperty.APPLICATION_NAME.set(settings, "sluice");
-        PGProperty.CONNECT_TIMEOUT.set(settings, 3);
-        PGProperty.LOGIN_TIMEOUT.set(settings, 4);
-        PGProperty.SOCKET_TIMEOUT.set(settings, 25);
-        PGProperty.TCP_KEEP_ALIVE.set(settings, true);
-        PGProperty.REWRITE_BATCHED_INSERTS.set(settings, true);
-        PGProperty.LOG_SERVER_ERROR_DETAIL.set(settings, false);
-        PGProperty.OPTIONS.set(settings, SESSION);
-        return settings;
-    }
-
-    /** Connections without the session's time limits, since a migration, or the wait for another node's, may be long. */
-    private static DataSource migrations(String url, Properties credentials) {
-        var connections = new PGSimpleDataSource();
-        connections.setLoginTimeout(10);
-        connections.setUrl(url);
-        Optional.ofNullable(PGProperty.USER.getOrNull(credentials)).ifPresent(connections::setUser);
-        Optional.ofNullable(PGProperty.PASSWORD.getOrNull(credentials)).ifPresent(connections::setPassword);
-        return connections;
+        notifications = new Notifications(connections, listeners, this::dropConnections);
     }
 
     @Override
     public <T> T read(Function<Handle, T> query) {
         try {
-            return jdbi.withHandle(query::apply);
+            return connections.pooled() ? inTransaction(query) : jdbi.withHandle(query::apply);
         } catch (RuntimeException e) {
-            throw Failures.translate(e);
+            throw translate(e);
         }
     }
 
@@ -96,7 +62,7 @@ final class Postgres implements Database {
             return CompletableFuture.supplyAsync(() -> commit(write), Thread::startVirtualThread)
                     .join();
         } catch (CompletionException e) {
-            throw Failures.translate(e.getCause() instanceof RuntimeException cause ? cause : e);
+            throw translate(e.getCause() instanceof RuntimeException cause ? cause : e);
         }
     }
 
@@ -104,7 +70,7 @@ final class Postgres implements Database {
         for (int tries = 1; ; tries++) {
             var changes = new LinkedHashSet<Change>();
             try {
-                T result = jdbi.inTransaction(sql -> {
+                T result = inTransaction(sql -> {
                     T value = write.apply(new Transaction(sql, changes));
                     notifications.send(sql, changes);
                     return value;
@@ -122,6 +88,22 @@ final class Postgres implements Database {
                 }
             }
         }
+    }
+
+    private <T> T inTransaction(Function<Handle, T> work) {
+        return jdbi.inTransaction(sql -> {
+            connections.prepare(sql);
+            return work.apply(sql);
+        });
+    }
+
+    /** After a failover the connections may lead to a server that is up, and is no longer the primary. */
+    private RuntimeException translate(RuntimeException failure) {
+        String state = Failures.sqlCause(failure).map(SQLException::getSQLState).orElse("");
+        if (state.equals(READ_ONLY) || state.startsWith(SHUT_DOWN) || (connections.pooled() && state.startsWith(BROKEN))) {
+            dropConnections();
+        }
+        return Failures.translate(failure);
     }
 
     /** After a restart of the server every pooled connection is dead, and would otherwise fail one caller each. */

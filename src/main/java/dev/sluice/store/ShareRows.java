@@ -25,7 +25,7 @@ final class ShareRows {
     private ShareRows() {}
 
     /** The caller holds the lock on shares. */
-    static Map<LeaseStore.Scope, Integer> settle(Handle sql, Lease lease, List<LeaseStore.Demand> demands) {
+    static Map<LeaseStore.Scope, LeaseStore.Grant> settle(Handle sql, Lease lease, List<LeaseStore.Demand> demands) {
         sql.execute("DELETE FROM shares WHERE lease = ?", lease.id());
         if (demands.isEmpty()) {
             return Map.of();
@@ -36,13 +36,14 @@ final class ShareRows {
                 .map((row, _) ->
                         new Share(row.getLong(1), row.getString(2), row.getInt(3), row.getInt(4), row.getLong(5)))
                 .collect(Collectors.groupingBy(Share::scope));
-        var granted = new HashMap<LeaseStore.Scope, Integer>();
+        var granted = new HashMap<LeaseStore.Scope, LeaseStore.Grant>();
         try (PreparedBatch rows =
                 sql.prepareBatch("INSERT INTO shares (lease, scope, wanted, slots) VALUES (?, ?, ?, ?)")) {
             for (LeaseStore.Demand demand : demands) {
                 String scope = name(demand.scope());
-                int grant = grant(lease, demand, others.getOrDefault(scope, List.of()));
-                granted.put(demand.scope(), grant);
+                List<Share> rivals = others.getOrDefault(scope, List.of());
+                int grant = grant(lease, demand, rivals);
+                granted.put(demand.scope(), new LeaseStore.Grant(grant, rivals.stream().mapToInt(Share::slots).sum()));
                 rows.add(lease.id(), scope, demand.wanted(), Math.max(grant, demand.held()));
             }
             rows.execute();

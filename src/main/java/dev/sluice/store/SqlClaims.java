@@ -1,5 +1,7 @@
 package dev.sluice.store;
 
+import java.util.function.ToIntFunction;
+
 import dev.sluice.remote.Place;
 
 import dev.sluice.upload.job.Location;
@@ -38,9 +40,12 @@ final class SqlClaims implements ClaimStore {
                 AND (f.body_path IS NULL OR NOT EXISTS (
                     SELECT 1 FROM files earlier
                     WHERE earlier.body_path = f.body_path AND earlier.state = 'queued' AND earlier.id < f.id))
-                AND f.next_attempt_at BETWEEN :dueFrom AND :dueTo
+                AND f.next_attempt_at BETWEEN :dueFrom AND :dueTo <condition>
             ORDER BY f.next_attempt_at, f.queued_at, f.id LIMIT :most <skipLockedFiles>
             ON CONFLICT DO NOTHING""";
+
+    private static final int SEARCHED_FOR_A_PROBE = 5000;
+    private static final long ANY_FILE = -1;
 
     private final Database database;
     private final Outcomes outcomes;
@@ -55,12 +60,25 @@ final class SqlClaims implements ClaimStore {
     }
 
     @Override
-    public List<LaneId> lanes() {
+    public List<LaneId> lanes(String remote, long from, int most) {
         return database.read(sql -> sql.createQuery("""
-                        SELECT DISTINCT coalesce(shared_lane, number) AS lane, remote FROM jobs
-                        WHERE state = 'running' AND queued > 0""")
-                .map((row, _) -> new LaneId(row.getLong("lane"), row.getString("remote")))
+                        SELECT -id FROM remotes WHERE name = :remote AND -id >= :from
+                          AND EXISTS (SELECT 1 FROM files WHERE lane = -remotes.id AND state = 'queued')
+                        UNION ALL SELECT number FROM (
+                            SELECT number FROM jobs
+                            WHERE remote = :remote AND state = 'running' AND shared_lane IS NULL AND number >= :from AND queued > 0
+                            ORDER BY number LIMIT :most) AS own
+                        ORDER BY 1 LIMIT :most""")
+                .bind("remote", remote)
+                .bind("from", from)
+                .bind("most", most)
+                .map((row, _) -> new LaneId(row.getLong(1), remote))
                 .list());
+    }
+
+    @Override
+    public long lastLane() {
+        return database.read(sql -> sql.select("SELECT coalesce(max(number), 0) FROM jobs").mapTo(Long.class).one());
     }
 
     @Override
@@ -84,6 +102,25 @@ final class SqlClaims implements ClaimStore {
 
     @Override
     public Claimed claim(Lease lease, LaneId lane, Place place, int most, long ticket) {
+        return claim(lease, lane, place, most, ticket, claim -> {
+            int retries = insert(claim, ANY_FILE, 1, claim.now, most);
+            return retries + insert(claim, ANY_FILE, 0, 0, most - retries);
+        });
+    }
+
+    @Override
+    public Claimed claimProbe(Lease lease, LaneId lane, Place place, @Nullable String avoid, long ticket) {
+        return claim(lease, lane, place, 1, ticket, claim -> {
+            // A call that is repeated has its probe already.
+            boolean claimed = !claimsOf(claim).isEmpty()
+                    || (avoid != null && insertOutside(claim, avoid) > 0)
+                    || insert(claim, ANY_FILE, 0, 0, 1) > 0
+                    || insert(claim, ANY_FILE, 1, claim.now, 1) > 0;
+            return claimed ? 1 : 0;
+        });
+    }
+
+    private Claimed claim(Lease lease, LaneId lane, Place place, int most, long ticket, ToIntFunction<Attempt> insert) {
         return database.write(transaction -> {
             Handle sql = transaction.sql();
             if (!transaction.holds(lease)) {
@@ -91,14 +128,12 @@ final class SqlClaims implements ClaimStore {
             }
             Steering steering = lane.shared() ? null : steering(sql, lane);
             boolean runs = lane.shared() || (steering != null && steering.mode() == Steering.Mode.RUN);
-            long now = clock.millis();
-            var claim = new Attempt(sql, lease, lane, place, ticket);
-            int retries = runs ? insert(claim, 1, now, most) : 0;
-            int fresh = runs ? insert(claim, 0, 0, most - retries) : 0;
+            var claim = new Attempt(sql, lease, lane, place, ticket, clock.millis());
+            boolean mayHaveMore = !runs || insert.applyAsInt(claim) == most;
             List<Claim> claims = claimsOf(claim);
-            return !runs || retries + fresh == most
+            return mayHaveMore
                     ? new Claimed(claims, steering, null, false)
-                    : new Claimed(claims, steering, nextRetry(sql, lane, now), blocked(sql, lane, now));
+                    : new Claimed(claims, steering, nextRetry(sql, lane, claim.now), blocked(sql, lane, claim.now));
         });
     }
 
@@ -111,11 +146,31 @@ final class SqlClaims implements ClaimStore {
         });
     }
 
-    private record Attempt(Handle sql, Lease lease, LaneId lane, Place place, long ticket) {}
+    private record Attempt(Handle sql, Lease lease, LaneId lane, Place place, long ticket, long now) {}
 
-    private int insert(Attempt claim, long dueFrom, long dueTo, int most) {
+    private int insertOutside(Attempt claim, String prefix) {
+        return claim.sql
+                .createQuery("""
+                        SELECT late.id FROM (
+                            SELECT id, job, key, holder FROM files WHERE lane = :lane AND state = 'queued' AND next_attempt_at = 0
+                            ORDER BY next_attempt_at DESC, queued_at DESC, id DESC LIMIT :searched) AS late CROSS JOIN jobs j
+                        WHERE j.number = late.job AND j.state = 'running' AND (late.holder IS NULL OR late.holder = :node)
+                          AND substr(j.prefix || late.key, 1, length(:prefix)) != :prefix LIMIT 1""")
+                .bind("lane", claim.lane.number())
+                .bind("searched", SEARCHED_FOR_A_PROBE)
+                .bind("node", node)
+                .bind("prefix", prefix)
+                .mapTo(Long.class)
+                .findOne()
+                .map(file -> insert(claim, file, 0, 0, 1))
+                .orElse(0);
+    }
+
+    private int insert(Attempt claim, long file, long dueFrom, long dueTo, int most) {
         return claim.sql
                 .createUpdate(CLAIM_IF_PATH_IS_FREE)
+                .define("condition", file == ANY_FILE ? "" : "AND f.id = :file")
+.bind("file", file)
                 .bind("address", claim.place.address())
                 .bind("lease", claim.lease.id())
                 .bind("ticket", claim.ticket)

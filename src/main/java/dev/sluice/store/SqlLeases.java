@@ -45,7 +45,7 @@ final class SqlLeases implements LeaseStore {
     }
 
     @Override
-    public Optional<Map<Scope, Integer>> renew(Lease lease, Duration length, List<Demand> demands, Activity activity) {
+    public Optional<Map<Scope, Grant>> renew(Lease lease, Duration length, List<Demand> demands, Activity activity) {
         return database.write(transaction -> {
             // The lock comes first, so that no node takes these shares for expired while their lease is being renewed.
             transaction.sql().select("SELECT <lockShares>").mapToMap().one();

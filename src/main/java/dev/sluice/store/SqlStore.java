@@ -120,6 +120,11 @@ public final class SqlStore implements Store {
     }
 
     @Override
+    public boolean writable() {
+        return database.writable();
+    }
+
+    @Override
     public String identity() {
         return identity;
     }

@@ -76,6 +76,11 @@ final class Sqlite implements Database {
     }
 
     @Override
+    public boolean writable() {
+        return writer.writable();
+    }
+
+    @Override
     public void close() {
         writer.close();
         readPool.close();

@@ -1,5 +1,7 @@
 package dev.sluice.upload;
 
+import java.util.Optional;
+
 import dev.sluice.remote.Remote;
 import dev.sluice.remote.RemoteStatus;
 import dev.sluice.upload.dispatch.Equipment;
@@ -29,10 +31,9 @@ final class LiveView {
     }
 
     List<Job> of(List<Job> jobs) {
-        if (jobs.stream().allMatch(job -> job.files().queued() == 0)) {
-            return jobs;
-        }
-        Map<String, List<Activity.Sending>> sending = sending().collect(Collectors.groupingBy(Activity.Sending::job));
+        Map<String, List<Activity.Sending>> sending = jobs.stream().allMatch(job -> job.files().queued() == 0)
+                ? Map.of()
+                : sending().collect(Collectors.groupingBy(Activity.Sending::job));
         return jobs.stream()
                 .map(job -> live(job, sending.getOrDefault(job.id(), List.of())))
                 .toList();
@@ -51,7 +52,8 @@ final class LiveView {
 
     private Job live(Job job, List<Activity.Sending> files) {
         if (job.files().queued() == 0) {
-            return job;
+            boolean scans = job.state() == JobState.RUNNING && job.from() != null;
+            return scans ? job.live(0, 0, node.sourceOutage(job).orElse(null)) : job;
         }
         long bytes = files.stream().mapToLong(Activity.Sending::bytes).sum();
         return job.live(files.size(), bytes, job.state() == JobState.RUNNING ? holdUp(job, files.isEmpty()) : null);
@@ -68,7 +70,10 @@ final class LiveView {
             return "Waiting for the remote '%s': %s"
                     .formatted(name, status.trouble().reason());
         }
-        return standsStill && job.from() == null ? absentHolder(job.id()) : null;
+        if (!standsStill) {
+            return null;
+        }
+        return node.sourceOutage(job).or(() -> Optional.ofNullable(job.from() == null ? absentHolder(job.id()) : null)).orElse(null);
     }
 
     private @Nullable String absentHolder(String job) {

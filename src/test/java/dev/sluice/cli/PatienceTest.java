@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 class PatienceTest {
     private Instant now = Instant.EPOCH;
-    private final Patience patience = new Patience(Duration.ofMinutes(5), () -> now);
+    private final Patience patience = new Patience(Duration.ofMinutes(5), false, () -> now);
 
     private Optional<Exit> judge(Failure.Trouble trouble) {
         return patience.judge(new RemoteStatus(16, 0, 0, RemoteStatus.State.HELD, trouble))

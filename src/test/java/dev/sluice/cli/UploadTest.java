@@ -293,4 +293,26 @@ class UploadTest {
                 .contains("own destination");
         assertThat(receiver.requests()).isEmpty();
     }
+
+    @Test
+    void aCommandEndsWhenAGatewayStaysDownAndTheNextRunSendsAll() throws Exception {
+        Map<String, String> digests = SampleFiles.make(source, 50);
+        receiver.script(_ -> Answer.status(502));
+
+        assertThat(upload("--give-up-after", "1s").exited(75).err()).contains("Gave up", "HTTP 502", "50 left");
+
+        receiver.script(_ -> Answer.usual());
+        upload().exited(0);
+        assertThat(SampleFiles.received(receiver, "in/")).isEqualTo(digests);
+    }
+
+    @Test
+    void aCommandTriesAWrongPasswordOnce() throws Exception {
+        SampleFiles.make(source, 50);
+        receiver.script(_ -> Answer.status(401));
+
+        Invocation.of(folder, "upload", source, receiver.url().replace("//", "//ada:wrong@")).exited(2);
+
+        assertThat(receiver.requests()).hasSize(1);
+    }
 }

@@ -78,7 +78,8 @@ class OutagesTest {
 
         String job = sluice.create("{'from': 'src:', 'to': 'far:'}");
 
-        assertThat(sluice.until(job, now -> now.files().done() == 99).state()).isEqualTo(JobState.RUNNING);
+        sluice.until(job, now -> now.files().done() == 99);
+        assertThat(receiver.stored()).hasSize(99);
     }
 
     @Test

@@ -38,7 +38,7 @@ final class Simulation {
 
     Simulation(int maxParallel, long seed) {
         this.maxParallel = maxParallel;
-        policy = new ThrottlePolicy(maxParallel);
+        policy = new ThrottlePolicy(maxParallel, false);
         random = new Random(seed);
     }
 

@@ -1,5 +1,7 @@
 package dev.sluice.remote;
 
+import java.util.ArrayList;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.remote.RemoteStatus.State;
@@ -45,7 +47,7 @@ class ThrottlePolicyTest {
 
     @Test
     void oneRefusalLowersNothing() {
-        var policy = new ThrottlePolicy(2);
+        var policy = new ThrottlePolicy(2, false);
 
         policy.end(policy.begin(0), Simulation.BUSY, 0, 1);
 
@@ -139,5 +141,34 @@ class ThrottlePolicyTest {
         simulation.runFor(Duration.ofSeconds(26));
 
         assertThat(simulation.peak).isEqualTo(8);
+    }
+
+    @Test
+    void aWrongPasswordGoesOutAloneAndThenRarely() {
+        var policy = new ThrottlePolicy(16, true);
+        var tries = new ArrayList<Long>();
+        for (long second = 0; second < 3600; second++) {
+            long now = Duration.ofSeconds(second).toNanos();
+            if (policy.slots(now) > 0) {
+                assertThat(policy.slots(now)).isEqualTo(1);
+                policy.end(policy.begin(now), new Failure.Refused("401"), 0, now);
+                tries.add(second);
+            }
+        }
+        assertThat(tries).containsExactly(0L, 10L, 40L, 130L, 400L, 1210L, 2110L, 3010L);
+    }
+
+    @Test
+    void aPasswordWithNoAnswerYetGetsMoreSlotsSlowlyAndOneThatIsTakenGetsAll() {
+        var policy = new ThrottlePolicy(16, true);
+        ThrottlePolicy.Ticket first = policy.begin(0);
+        long later = policy.nextChange(0);
+
+        assertThat(policy.slots(later - 1)).isEqualTo(1);
+        assertThat(policy.slots(later)).isEqualTo(2);
+
+        policy.end(first, null, 0, later);
+        assertThat(policy.slots(later)).isEqualTo(16);
+        assertThat(policy.slots(later + ThrottlePolicy.FORGET_AFTER)).isEqualTo(1);
     }
 }

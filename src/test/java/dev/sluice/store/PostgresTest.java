@@ -62,6 +62,13 @@ class PostgresTest {
     }
 
     @Test
+    void aBugInAStatementIsNoOutage() {
+        try (var database = new Postgres(PostgresServer.shared().newDatabase().url(), new Properties())) {
+            StoreFixture.assertBugsAreNoOutages(database);
+        }
+    }
+
+    @Test
     void aSchemaFromANewerBuildIsRefused() throws SQLException {
         var database = PostgresServer.shared().newDatabase();
         open(database, "a", InstantSource.system()).close();
@@ -79,7 +86,7 @@ class PostgresTest {
                     .create(StoreFixture.request("{'to': 'out:'}"), null)
                     .id();
             store.files().add(job, List.of(StoreFixture.listed("a")));
-            LaneId lane = store.claims().lanes().getFirst();
+            LaneId lane = StoreFixture.lanesOf(store).getFirst();
             Lease frozen = store.leases().join(StoreFixture.LONG);
             Claim claim = store.claims().claim(frozen, lane, StoreFixture.ADDRESS, 1, 1).claims().getFirst();
             assertThat(renew(store, frozen, 10, 0)).isEqualTo(10);
@@ -127,6 +134,6 @@ class PostgresTest {
         return store.leases()
                 .renew(lease, StoreFixture.LONG, List.of(demand), StoreFixture.IDLE)
                 .orElseThrow()
-                .get(REMOTE);
+                .get(REMOTE).slots();
     }
 }

@@ -48,6 +48,13 @@ class SqliteTest {
     }
 
     @Test
+    void aBugInAStatementIsNoOutage(@TempDir Path folder) {
+        try (var database = new Sqlite(folder.resolve("sluice.db"))) {
+            StoreFixture.assertBugsAreNoOutages(database);
+        }
+    }
+
+    @Test
     void aSchemaFromANewerBuildIsRefused(@TempDir Path folder) throws SQLException {
         Path file = folder.resolve("sluice.db");
         SqlStore.sqlite(file, InstantSource.system()).close();

@@ -93,6 +93,13 @@ abstract class StoreFixture {
         return new Outcome.Failed(claim, "It was refused");
     }
 
+    /** The lanes with queued files, of every remote that has any. */
+    static List<LaneId> lanesOf(Store store) {
+        return store.claims().backlogs().stream()
+                .flatMap(backlog -> store.claims().lanes(backlog.remote(), Long.MIN_VALUE, 1000).stream())
+                .toList();
+    }
+
     /** Makes an open job with these files. */
     String job(String json, String... keys) {
         String id = store.jobs().create(request(json), null).id();
@@ -118,15 +125,15 @@ abstract class StoreFixture {
 
     /** Claims all that can be claimed, oldest lane first. */
     List<Claim> claimAll() {
-        return store.claims().lanes().stream()
+        return lanesOf(store).stream()
                 .sorted(Comparator.comparingLong(LaneId::number))
                 .flatMap(lane -> claim(lane, 1000).claims().stream())
                 .toList();
     }
 
     LaneId onlyLane() {
-        assertThat(store.claims().lanes()).hasSize(1);
-        return store.claims().lanes().getFirst();
+        assertThat(lanesOf(store)).hasSize(1);
+        return lanesOf(store).getFirst();
     }
 
     void record(Outcome... outcomes) {
@@ -155,5 +162,18 @@ abstract class StoreFixture {
         assertThatThrownBy(call)
                 .isInstanceOfSatisfying(
                         Rejection.class, it -> assertThat(it.code()).isEqualTo(code));
+    }
+
+    static void assertBugsAreNoOutages(Database database) {
+        for (String bug : List.of("SELECT nothing FROM jobs", "SELEC 1", "INSERT INTO store VALUES (NULL)")) {
+            assertThatThrownBy(() -> database.run(transaction -> transaction.sql().execute(bug)))
+                    .isNotInstanceOf(Rejection.class);
+        }
+        assertThatThrownBy(() -> database.read(sql -> sql.execute("SELECT nothing FROM jobs")))
+                .isNotInstanceOf(Rejection.class);
+        assertThatThrownBy(() -> database.run(_ -> {
+                    throw new StackOverflowError();
+                }))
+                .isNotInstanceOf(Rejection.class);
     }
 }

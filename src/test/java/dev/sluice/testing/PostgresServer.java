@@ -1,5 +1,9 @@
 package dev.sluice.testing;
 
+import java.net.InetAddress;
+import static org.awaitility.Awaitility.await;
+
+import java.net.Socket;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -50,14 +54,19 @@ public final class PostgresServer {
         }
     }
 
-    private PostgresServer() throws IOException {
+    /** A new server, or with a primary, a standby that follows it. */
+    private PostgresServer(PostgresServer primary) throws IOException {
         folder = Files.createTempDirectory("sluice-postgres");
         if (ROOT) {
             Files.setOwner(
                     folder,
                     folder.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("nobody"));
         }
-        run("initdb", "-D", data(), "-U", USER, "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync");
+        if (primary == null) {
+            run("initdb", "-D", data(), "-U", USER, "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync");
+        } else {
+            run("pg_basebackup", "-D", data(), "-h", "127.0.0.1", "-p", "" + primary.port, "-U", USER, "-R", "-N", "-c", "fast");
+        }
         Files.writeString(Path.of(data(), "postgresql.conf"), """
                 listen_addresses = '127.0.0.1'
                 port = %d
@@ -70,13 +79,54 @@ public final class PostgresServer {
 
     public static synchronized PostgresServer shared() {
         if (shared == null) {
-            try {
-                shared = new PostgresServer();
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+            shared = create(null);
         }
         return shared;
+    }
+
+    /** A server for one test alone, which crashes it at its end. */
+    public static PostgresServer own() {
+        return create(null);
+    }
+
+    /** Starts a copy of this server that has every commit before this one reports it. */
+    public PostgresServer synchronousStandby() throws SQLException {
+        PostgresServer standby = create(this);
+        database("postgres").execute("ALTER SYSTEM SET synchronous_standby_names = '*'");
+        database("postgres").execute("SELECT pg_reload_conf()");
+        await().until(() -> database("postgres").number("SELECT count(*) FROM pg_stat_replication WHERE sync_state = 'sync'") == 1);
+        return standby;
+    }
+
+    /** Makes a standby the primary. */
+    public void promote() {
+        run("pg_ctl", "-D", data(), "promote");
+    }
+
+    public int port() {
+        return port;
+    }
+
+    /** Starts PgBouncer in front of this server, on this port and in this mode. */
+    public ServerProcess pgBouncer(int listen, String mode) throws IOException {
+        Path users = Files.writeString(folder.resolve("users" + listen), "\"%s\" \"\"\n".formatted(USER));
+        Path settings = Files.writeString(folder.resolve("pgbouncer" + listen), """
+                [databases]
+                * = host=127.0.0.1 port=%d
+                [pgbouncer]
+                listen_addr = 127.0.0.1
+                listen_port = %d
+                unix_socket_dir =
+                auth_type = trust
+                auth_file = %s
+                pool_mode = %s
+                default_pool_size = 30
+                server_round_robin = 1
+                """.formatted(port, listen, users, mode));
+        return new ServerProcess(asOwner("pgbouncer", settings.toString()), Map.of(), folder.resolve("log" + listen), () -> {
+            new Socket(InetAddress.getLoopbackAddress(), listen).close();
+            return true;
+        });
     }
 
     public synchronized Database newDatabase() {
@@ -101,6 +151,14 @@ public final class PostgresServer {
         }
     }
 
+    private static PostgresServer create(PostgresServer primary) {
+        try {
+            return new PostgresServer(primary);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     private boolean running() {
         return Files.exists(Path.of(data(), "postmaster.pid"));
     }
@@ -121,12 +179,16 @@ public final class PostgresServer {
     }
 
     private void run(String... command) {
+        ServerProcess.run(asOwner(command), Map.of());
+    }
+
+    private List<String> asOwner(String... command) {
         var line = new ArrayList<>(List.of("env", "-C", folder.toString()));
         if (ROOT) {
             // The server refuses to run as root.
             line.addAll(List.of("setpriv", "--reuid=nobody", "--regid=65534", "--clear-groups"));
         }
         line.addAll(List.of(command));
-        ServerProcess.run(line, Map.of());
+        return line;
     }
 }

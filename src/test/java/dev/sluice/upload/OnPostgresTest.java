@@ -18,6 +18,22 @@ class OnPostgresTest {
     }
 
     @Nested
+    class OfDeliveryRecords extends DeliveryRecordsTest {
+        @Override
+        String database() {
+            return settings;
+        }
+    }
+
+    @Nested
+    class OfGatewayOutages extends GatewayOutagesTest {
+        @Override
+        String database() {
+            return settings;
+        }
+    }
+
+    @Nested
     class OfScans extends ScanTest {
         @Override
         String database() {

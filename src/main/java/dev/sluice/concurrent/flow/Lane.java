@@ -67,6 +67,17 @@ public final class Lane {
         gate.change(this, () -> this.weight = weight);
     }
 
+    /**
+     * Makes this lane sit out this many of its turns, for work that kept its slot far longer than most. Lanes then share
+     * the slots' time, and not just their number of turns. A lane with no rival loses nothing.
+     */
+    public void charge(int turns) {
+        if (turns < 0) {
+            throw new IllegalArgumentException("A charge must be at least 0, not " + turns);
+        }
+        gate.change(this, () -> nextTurn += (double) turns / weight);
+    }
+
     /** Caps the slots that this lane holds at once. Zero pauses it. Slots already out are not taken back. */
     public void setLimit(int limit) {
         Gate.checkLimit(limit);

@@ -209,7 +209,11 @@ public final class FileRemote implements Remote {
         }
         return cause.matches(".*(denied|too long|Is a directory|not empty|Invalid argument|too large).*")
                 ? new Failure.Hopeless(reason)
-                : new Failure.Retryable(reason);
+                : new Failure.Retryable(
+                        reason,
+                        cause.matches(".*(Input/output|Stale|not connected|Host is down|timed out).*")
+                                ? Failure.Symptom.UNANSWERED
+                                : Failure.Symptom.NONE);
     }
 
     private boolean canWriteRoot() {

@@ -1,5 +1,7 @@
 package dev.sluice.remote.s3;
 
+import java.util.concurrent.CancellationException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.concurrent.flow.Flow;
@@ -57,6 +59,7 @@ final class MultipartUpload {
     private final Map<Integer, String> etags = new ConcurrentSkipListMap<>();
     private volatile @Nullable FailureException failure;
     private volatile boolean gone;
+    private volatile boolean stopped;
 
     MultipartUpload(Bucket bucket, Upload upload, Lane lane, long leastPartSize, IntSupplier openParts) {
         this.bucket = bucket;
@@ -127,7 +130,7 @@ final class MultipartUpload {
     private String sendParts(Plan plan) throws FailureException, InterruptedException {
         var sha256 = Digests.sha256();
         try (var parts = Flow.failFast(openParts.getAsInt())) {
-            for (int number = 1; offsetOf(number, plan) < source.size() && failure == null && !gone; number++) {
+            for (int number = 1; offsetOf(number, plan) < source.size() && failure == null && !gone && !stopped; number++) {
                 int part = number;
                 Hashing.digest(source, offsetOf(part, plan), sizeOf(part, plan), sha256);
                 if (etags.containsKey(part)) {
@@ -142,11 +145,14 @@ final class MultipartUpload {
         if (failure != null) {
             throw failure;
         }
+        if (stopped) {
+            throw new CancellationException();
+        }
         return Digests.hex(sha256);
     }
 
     private void sendPart(int number, Plan plan) throws InterruptedException {
-        if (failure != null || gone) {
+        if (failure != null || gone || stopped) {
             return;
         }
         try {
@@ -168,6 +174,8 @@ final class MultipartUpload {
             etags.put(number, etag.get());
         } catch (FailureException e) {
             failure = e;
+        } catch (CancellationException e) {
+            stopped = true;
         }
     }
 

@@ -14,14 +14,14 @@ import java.util.Map;
 final class Demands {
     private final Map<LeaseStore.Scope, LeaseStore.Demand> byScope = new HashMap<>();
 
-    void observe(Collection<Remote> remotes, Collection<Feeder> feeders, Map<LeaseStore.Scope, Integer> granted) {
+    void observe(Collection<Remote> remotes, Collection<Feeder> feeders, Map<LeaseStore.Scope, LeaseStore.Grant> granted) {
         // A gate counts every request that waits at it. A job can use more than that if it has files not yet opened,
         // and less if its own limit holds it back.
         var corrections = new HashMap<String, Integer>();
         for (Feeder feeder : feeders) {
             Lanes lanes = feeder.lanes();
             int atGate = lanes.requests().active() + lanes.requests().waiting();
-            int usable = Math.max(atGate, feeder.window().size());
+            int usable = Math.max(atGate, feeder.window().unsent());
             corrections.merge(feeder.id().remote(), Math.min(usable, lanes.limit()) - atGate, Integer::sum);
             Steering steering = lanes.steering();
             if (steering.maxParallel() != null) {
@@ -38,7 +38,7 @@ final class Demands {
             int usable = gate.active() + gate.waiting() + corrections.getOrDefault(name, 0);
             // A node that is held or throttled keeps no more than it needs to find out whether it can climb again.
             int wanted = Math.min(usable, status.workingLimit() + 1);
-            note(scope, status.maxParallel(), wanted, Math.max(granted.getOrDefault(scope, 0), gate.active()));
+            note(scope, status.maxParallel(), wanted, Math.max(granted.getOrDefault(scope, LeaseStore.Grant.NONE).slots(), gate.active()));
         }
     }
 

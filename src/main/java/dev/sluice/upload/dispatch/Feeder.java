@@ -1,5 +1,17 @@
 package dev.sluice.upload.dispatch;
 
+import java.util.Queue;
+
+import dev.sluice.upload.outage.CircuitBreaker;
+import java.util.Collections;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
 import dev.sluice.remote.Place;
 
 import dev.sluice.remote.Remote;
@@ -16,7 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps one lane supplied: it claims the next files while the earlier ones are being sent, and gives them back when
- * their job is paused or cancelled. It lives only while its lane has something to send or to wait for.
+ * their job is paused or cancelled. While a circuit breaker holds its files, it claims only probes. It lives while its
+ * lane has something to send or to wait for, or until its turn is over if other lanes wait for a feeder.
  */
 final class Feeder {
     private static final int SMALLEST_BATCH = 8;
@@ -25,17 +38,30 @@ final class Feeder {
     private static final Duration SLOW_BATCH = Duration.ofSeconds(2);
     private static final Duration RECHECK = Duration.ofMillis(20);
 
+    /** The files that a lane of weight 1 claims in one turn. */
+    private static final int TURN = 16;
+
+    /** How long a turn lasts for a lane that is held. */
+    private static final Duration HELD_TURN = Duration.ofSeconds(1);
+
     private final Equipment equipment;
     private final Lease lease;
     private final LaneId id;
-    private final Remote remote;
-    private final Place place;
+    private final Outlet outlet;
     private final Recorder recorder;
-    private final Predicate<Feeder> retire;
+    private final Rotation rotation;
     private final Lanes lanes;
     private final Window window;
     private final Loop loop;
+    private final Deadline heldTurn = Deadline.in(HELD_TURN);
 
+    /** Those of the sources that this lane has had files of, by the source's name. */
+    private final Map<String, CircuitBreaker> sourceBreakers = new ConcurrentHashMap<>();
+
+    /** How jobs in a shared lane were stopped during the latest claim, which may still have got their files. */
+    private final Queue<Steering> stoppedMeanwhile = new ConcurrentLinkedQueue<>();
+
+    private long claimedInTurn;
     private volatile int batch = SMALLEST_BATCH;
     private long lastClaimNanos = System.nanoTime() - SLOW_BATCH.toNanos();
     private long ticket = ThreadLocalRandom.current().nextLong();
@@ -47,17 +73,27 @@ final class Feeder {
     private boolean pathsFreed;
     private @Nullable Instant nextRetry;
 
-    /** {@code retire} takes this feeder out of service if it is still {@link #idle}, and says whether it did. */
-    Feeder(Equipment equipment, Lease lease, LaneId id, Outlet outlet, Recorder recorder, Predicate<Feeder> retire) {
+    /** How a feeder gives its place up. */
+    interface Rotation {
+        /** Whether other lanes wait for a feeder. */
+        boolean crowded();
+
+        /** Takes the feeder out of service if it is still {@link #idle}, and says whether it did. */
+        boolean retire(Feeder feeder);
+
+        /** Takes the feeder out of service, and gives its lane another turn later. */
+        void requeue(Feeder feeder);
+    }
+
+    Feeder(Equipment equipment, Lease lease, LaneId id, Outlet outlet, Recorder recorder, Rotation rotation) {
         this.equipment = equipment;
         this.lease = lease;
         this.id = id;
-        this.remote = outlet.remote();
-        this.place = outlet.place();
+        this.outlet = outlet;
         this.recorder = recorder;
-        this.retire = retire;
+        this.rotation = rotation;
         this.lanes = new Lanes(outlet, equipment.store().shared());
-        this.window = new Window(lanes.admission(), recorder, outlet.totals(), this::windowShrank);
+        this.window = new Window(id, lanes::admission, recorder, outlet.totals(), this::windowShrank);
         this.loop = new Loop("feeder", this::step);
     }
 
@@ -98,9 +134,24 @@ final class Feeder {
         if (!id.shared()) {
             lanes.steer(steering);
         } else if (steering.mode() != Steering.Mode.RUN) {
-            window.withdraw(claim -> claim.job().equals(steering.job()));
+            stoppedMeanwhile.add(steering);
+            stop(steering);
         }
         loop.wake();
+    }
+
+    /** The names of the sources that this lane has had files of. */
+    Set<String> sources() {
+        return sourceBreakers.keySet();
+    }
+
+    private void stop(Steering steering) {
+        Predicate<Claim> ofJob = claim -> claim.job().equals(steering.job());
+        if (steering.mode() == Steering.Mode.PAUSE) {
+            window.pause(ofJob);
+        } else {
+            window.withdraw(ofJob);
+        }
     }
 
     /** Starts no more requests, and retires when the open ones have ended. */
@@ -110,8 +161,12 @@ final class Feeder {
     }
 
     synchronized boolean idle() {
+        return window.size() == 0 && idleOnceDrained();
+    }
+
+    private synchronized boolean idleOnceDrained() {
         boolean expectsFiles = mayHaveFiles || blocked || nextRetry != null;
-        return window.size() == 0 && !mayBeSteered && !(expectsFiles && lanes.mode() == Steering.Mode.RUN);
+        return !mayBeSteered && !(expectsFiles && lanes.mode() == Steering.Mode.RUN);
     }
 
     private void windowShrank() {
@@ -121,8 +176,9 @@ final class Feeder {
     }
 
     private Duration step() {
+        stoppedMeanwhile.clear();
         if (takeMayBeSteered()) {
-            claim(0);
+            claim(0, null);
         }
         Steering.Mode mode = lanes.mode();
         // A pause lets open requests end. Only then are the files behind them given back, so none is cut short.
@@ -130,21 +186,58 @@ final class Feeder {
                 || (mode == Steering.Mode.PAUSE && lanes.requests().active() == 0)) {
             window.withdraw(_ -> true);
         }
-        if (idle() && retire.test(this)) {
-            loop.stop();
-            return Duration.ZERO;
+        if (idle() && rotation.retire(this)) {
+            return end();
         }
         if (mode != Steering.Mode.RUN || recorder.behind()) {
+            breakers().forEach(breaker -> breaker.leave(id));
             return RECHECK;
+        }
+        Optional<CircuitBreaker> open = breakers().filter(CircuitBreaker::isOpen).findFirst();
+        Duration wait = untilFilesAreDue();
+        if (!id.shared() && rotation.crowded() && !idleOnceDrained() && turnIsOver(open.isPresent(), wait)) {
+            breakers().forEach(breaker -> breaker.leave(id));
+            if (window.size() > 0) {
+                return HELD_TURN;
+            }
+            rotation.requeue(this);
+            return end();
+        }
+        if (open.isPresent()) {
+            breakers().filter(other -> !other.equals(open.get())).forEach(other -> other.leave(id));
+            return probe(open.get(), wait);
         }
         if (window.unadmitted() > batch / 2) {
             return Loop.UNTIL_WOKEN;
         }
-        Duration wait = untilFilesAreDue();
         if (!wait.isPositive()) {
-            claim(nextBatch());
+            claim(nextBatch(), null);
         }
         return wait;
+    }
+
+    private Duration probe(CircuitBreaker breaker, Duration untilFilesAreDue) {
+        if (untilFilesAreDue.isPositive()) {
+            breaker.pass(id);
+            return Collections.min(List.of(untilFilesAreDue, HELD_TURN));
+        }
+        breaker.tryProbe(id, loop::wake).ifPresent(probe -> claim(1, probe));
+        return HELD_TURN;
+    }
+
+    private boolean turnIsOver(boolean held, Duration untilFilesAreDue) {
+        return claimedInTurn >= (long) TURN * lanes.steering().weight()
+                || (held ? heldTurn.passed() : untilFilesAreDue.isPositive());
+    }
+
+    private Duration end() {
+        breakers().forEach(breaker -> breaker.leave(id));
+        loop.stop();
+        return Duration.ZERO;
+    }
+
+    private Stream<CircuitBreaker> breakers() {
+        return Stream.concat(Stream.of(outlet.outages().breaker()), sourceBreakers.values().stream());
     }
 
     private synchronized boolean takeMayBeSteered() {
@@ -174,7 +267,7 @@ final class Feeder {
         return batch;
     }
 
-    private void claim(int most) {
+    private void claim(int most, CircuitBreaker.@Nullable Probe probe) {
         // The flags are cleared before the store is asked, so that news which comes meanwhile is kept.
         synchronized (this) {
             mayHaveFiles = false;
@@ -182,11 +275,14 @@ final class Feeder {
         }
         ClaimStore.Claimed claimed;
         try {
-            claimed = equipment
-                    .store()
-                    .claims()
-                    .claim(lease, id, place, most, ticket);
+            ClaimStore store = equipment.store().claims();
+            claimed = probe == null
+                    ? store.claim(lease, id, outlet.place(), most, ticket)
+                    : store.claimProbe(lease, id, outlet.place(), probe.avoid(), ticket);
         } catch (RuntimeException e) {
+            if (probe != null) {
+                probe.close();
+            }
             changesMissed();
             throw e;
         }
@@ -200,7 +296,15 @@ final class Feeder {
             lanes.steer(claimed.steering());
         }
         for (Claim claim : claimed.claims()) {
-            window.add(new Transfer(equipment, lease, remote, lanes.requests(), claim));
+            if (claim.origin() instanceof Claim.OnRemote origin && !sourceBreakers.containsKey(origin.remote())) {
+                outlet.outages().sourceBreaker(claim).ifPresent(breaker -> sourceBreakers.put(origin.remote(), breaker));
+            }
+            window.add(new Transfer(equipment, lease, outlet, lanes.requests(), claim, probe));
+        }
+        claimedInTurn += claimed.claims().size();
+        stoppedMeanwhile.forEach(this::stop);
+        if (probe != null && claimed.claims().isEmpty()) {
+            probe.close();
         }
     }
 }

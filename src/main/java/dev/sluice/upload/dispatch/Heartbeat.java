@@ -34,7 +34,7 @@ final class Heartbeat {
 
     private Demands demands = new Demands();
     private Demands published = new Demands();
-    private Map<LeaseStore.Scope, Integer> granted = Map.of();
+    private Map<LeaseStore.Scope, LeaseStore.Grant> granted = Map.of();
     private long lastBeat = System.nanoTime() - IDLE_BEAT.toNanos();
 
     Heartbeat(Equipment equipment, Node node) {
@@ -64,7 +64,7 @@ final class Heartbeat {
             node.rejoin();
             return GLANCE;
         }
-        Collection<Feeder> feeders = shift.get().dispatcher().feeders();
+        Collection<Feeder> feeders = shift.get().feeders();
         demands.observe(equipment.remotes().values(), feeders, granted);
         Duration interval =
                 demands.wantsMoreScopesThan(published) ? Duration.ZERO : demands.isEmpty() ? IDLE_BEAT : BUSY_BEAT;
@@ -76,7 +76,7 @@ final class Heartbeat {
 
     private void beat(Lease lease, Collection<Feeder> feeders) throws InterruptedException {
         Deadline trusted = Deadline.in(TRUSTED);
-        Optional<Map<LeaseStore.Scope, Integer>> answer;
+        Optional<Map<LeaseStore.Scope, LeaseStore.Grant>> answer;
         try {
             answer = leases.renew(lease, LEASE, demands.list(), node.activity());
             failing = false;
@@ -93,7 +93,7 @@ final class Heartbeat {
         for (Feeder feeder : feeders) {
             feeder.lanes()
                     .setShare(granted.getOrDefault(
-                            new LeaseStore.OfJob(feeder.lanes().steering().job()), 0));
+                            new LeaseStore.OfJob(feeder.lanes().steering().job()), LeaseStore.Grant.NONE).slots());
         }
         if (answer.isEmpty()) {
             node.rejoin();
@@ -102,10 +102,10 @@ final class Heartbeat {
     }
 
     private void confineRemotes() {
-        equipment
-                .remotes()
-                .forEach((name, remote) -> remote.throttle()
-                        .setShare(granted.getOrDefault(new LeaseStore.OfRemote(name), 0), trustedUntil.nanos()));
+        equipment.remotes().forEach((name, remote) -> {
+            LeaseStore.Grant grant = granted.getOrDefault(new LeaseStore.OfRemote(name), LeaseStore.Grant.NONE);
+            remote.throttle().setShare(grant.slots(), grant.slotsOfOthers(), trustedUntil.nanos());
+        });
     }
 
     private Duration reap() {

@@ -1,13 +1,18 @@
 package dev.sluice.upload.dispatch;
 
+import java.util.List;
+
 import dev.sluice.concurrent.flow.Lane;
 import dev.sluice.upload.queue.Steering;
 
-/** A job's lanes at the two gates of its outlet, kept in line with how the job is steered. Safe from any thread. */
+/** A job's lanes at the gates of its outlet, kept in line with how the job is steered. Safe from any thread. */
 final class Lanes {
+    private static final long LARGE_FILE = 8 << 20;
+
     private final Outlet outlet;
     private final Lane requests;
     private final Lane admission;
+    private final Lane largeAdmission;
 
     // Guarded by this. Until the store has said how the job is steered, its lanes have no files.
     private Steering steering = new Steering("", -1, Steering.Mode.RUN, null, 1);
@@ -19,6 +24,7 @@ final class Lanes {
         this.outlet = outlet;
         this.requests = outlet.remote().throttle().gate().lane();
         this.admission = outlet.transfers().lane();
+        this.largeAdmission = outlet.largeTransfers().lane();
         this.share = shared ? 0 : Lane.UNLIMITED;
         apply();
     }
@@ -27,8 +33,9 @@ final class Lanes {
         return requests;
     }
 
-    Lane admission() {
-        return admission;
+    /** Where a file of this size waits to be admitted. */
+    Lane admission(long size) {
+        return size > LARGE_FILE ? largeAdmission : admission;
     }
 
     synchronized Steering steering() {
@@ -71,7 +78,9 @@ final class Lanes {
         int limit = limit();
         requests.setWeight(steering.weight());
         requests.setLimit(limit);
-        admission.setWeight(steering.weight());
-        admission.setLimit(2 * Math.min(limit, outlet.maxParallel()));
+        for (Lane lane : List.of(admission, largeAdmission)) {
+            lane.setWeight(steering.weight());
+            lane.setLimit(2 * Math.min(limit, outlet.maxParallel()));
+        }
     }
 }

@@ -72,9 +72,11 @@ final class Loop {
             failing = false;
             var _ = wakes.tryAcquire(sleep.toNanos(), TimeUnit.NANOSECONDS);
             wakes.drainPermits();
-        } catch (RuntimeException e) {
-            if (!failing) {
-                LOG.warnf(e instanceof Rejection ? null : e, "%s waits: %s", fiber.getName(), e.getMessage());
+        } catch (RuntimeException | Error e) {
+            if (!failing && e instanceof Rejection) {
+                LOG.warnf("%s waits: %s", fiber.getName(), e.getMessage());
+            } else if (!failing) {
+                LOG.errorf(e, "%s met an internal error, and tries again", fiber.getName());
             }
             failing = true;
             var _ = stopped.await(PAUSE_AFTER_FAILURE.toNanos(), TimeUnit.NANOSECONDS);

@@ -1,5 +1,9 @@
 package dev.sluice.upload.dispatch;
 
+import dev.sluice.upload.outage.CircuitBreaker;
+import dev.sluice.upload.job.Job;
+import dev.sluice.upload.outage.SourceBreakers;
+
 import dev.sluice.remote.Place;
 import dev.sluice.remote.Remote;
 import dev.sluice.remote.RemoteSettings;
@@ -24,6 +28,7 @@ public final class Node {
     private final Equipment equipment;
     private final Store store;
     private final Map<String, Outlet> outlets = new HashMap<>();
+    private final SourceBreakers sourceBreakers;
     private final RemoteNews remoteNews;
     private final @Nullable Heartbeat heartbeat;
     private final ReentrantLock changingShift = new ReentrantLock();
@@ -35,7 +40,8 @@ public final class Node {
         this.equipment = equipment;
         this.store = equipment.store();
         List<RemoteSettings> all = equipment.remotes().values().stream().map(Remote::settings).toList();
-        equipment.remotes().forEach((name, remote) -> outlets.put(name, new Outlet(remote, Place.of(remote.settings(), all))));
+        this.sourceBreakers = new SourceBreakers(all, equipment.sources());
+        equipment.remotes().forEach((name, remote) -> outlets.put(name, new Outlet(remote, Place.of(remote.settings(), all), sourceBreakers)));
         this.remoteNews = new RemoteNews(equipment, this::resize);
         this.heartbeat = store.shared() ? new Heartbeat(equipment, this) : null;
         store.listen(change -> shift().ifPresent(current -> current.hear(change)));
@@ -68,7 +74,7 @@ public final class Node {
 
     /** Whether the node is working, and in touch with its store. */
     public boolean ready() {
-        return shift != null && !stopping && (heartbeat == null || heartbeat.healthy());
+        return shift != null && !stopping && store.writable() && (heartbeat == null || heartbeat.healthy());
     }
 
     /** What every node is doing, this one first. */
@@ -85,6 +91,21 @@ public final class Node {
     /** What this process has done for a configured remote since it started. */
     public Totals totals(String remote) {
         return Objects.requireNonNull(outlets.get(remote), remote).totals();
+    }
+
+    /** Why a job waits for its source on this node, if it does. */
+    public Optional<String> sourceOutage(Job job) {
+        Stream<String> sources = job.from() != null
+                ? Stream.of(job.from().remote())
+                : shift().stream()
+                        .flatMap(current -> current.feeders().stream())
+                        .filter(feeder -> feeder.lanes().steering().job().equals(job.id()))
+                        .flatMap(feeder -> feeder.sources().stream());
+        return sources.flatMap(name -> shift().flatMap(current -> current.scanner().waitsFor(job.id()))
+                        .or(() -> sourceBreakers.of(name).flatMap(CircuitBreaker::reason).filter(_ -> job.files().queued() > 0))
+                        .map(reason -> "Waiting for the source '%s': %s".formatted(name, reason))
+                        .stream())
+                .findFirst();
     }
 
     Optional<Shift> shift() {
@@ -114,7 +135,7 @@ public final class Node {
                         requests.put(name, remote.throttle().gate().active()));
         // A file that has just given up its slot can still look active beside the one that got it.
         List<Activity.Sending> files = shift().stream()
-                .flatMap(current -> current.dispatcher().feeders().stream())
+                .flatMap(current -> current.feeders().stream())
                 .flatMap(feeder -> feeder.window()
                         .sending()
                         .limit(feeder.lanes().requests().active()))
@@ -124,7 +145,7 @@ public final class Node {
 
     private void resize() {
         outlets.values().forEach(Outlet::resize);
-        shift().ifPresent(current -> current.dispatcher().resize());
+        shift().ifPresent(Shift::resize);
     }
 
     private void beginShift() {

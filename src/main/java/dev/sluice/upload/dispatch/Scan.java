@@ -1,5 +1,11 @@
 package dev.sluice.upload.dispatch;
 
+import java.util.concurrent.CountDownLatch;
+import dev.sluice.upload.job.Location;
+import java.util.Optional;
+import dev.sluice.remote.Remote;
+import java.util.concurrent.TimeUnit;
+
 import dev.sluice.upload.job.Job;
 import dev.sluice.upload.job.Rejection;
 import dev.sluice.upload.queue.Lease;
@@ -19,12 +25,16 @@ import java.util.concurrent.locks.LockSupport;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** One job's scan. Its batches start small, so that sending starts at once, and grow, so that they cost little. */
+/**
+ * One job's scan. Its batches start small, so that sending starts at once, and grow, so that they cost little. A mount
+ * that drops makes a search find nothing more, which must not pass for its end: the scan waits, and searches again.
+ */
 final class Scan {
     private static final Logger LOG = Logger.getLogger(Scan.class);
     private static final int FIRST_BATCH = 128;
     private static final int LARGEST_BATCH = 2048;
     private static final Duration LINGER = Duration.ofMillis(200);
+    private static final Duration BETWEEN_LOOKS = Duration.ofMillis(500);
 
     private final Equipment equipment;
     private final ScanStore scans;
@@ -33,27 +43,44 @@ final class Scan {
     private final Map<String, NewFile> found = new TreeMap<>();
     private int batch = FIRST_BATCH;
     private Deadline due = Deadline.in(LINGER);
-    private volatile boolean stopped;
+    private final Location from;
+    private final Runnable beganToWait;
+    private final CountDownLatch stopped = new CountDownLatch(1);
+    private volatile @Nullable String waitsFor;
+    private boolean hasFiles;
 
-    Scan(Equipment equipment, Lease lease, Job job) {
+    /** The searched folder is no longer the one that it was. */
+    private static final class SourceChanged extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
+
+    Scan(Equipment equipment, Lease lease, Job job, Runnable beganToWait) {
         this.equipment = equipment;
         this.scans = equipment.store().scans();
         this.lease = lease;
         this.job = job;
+        this.from = Objects.requireNonNull(job.from());
+        this.beganToWait = beganToWait;
+        this.hasFiles = job.files().total() > 0;
     }
 
     void stop() {
-        stopped = true;
+        stopped.countDown();
+    }
+
+    /** What is wrong with the source, while the scan waits for it. Safe from any thread. */
+    Optional<String> waitsFor() {
+        return Optional.ofNullable(waitsFor);
     }
 
     void run() {
         try {
-            String failure = search();
+            String failure = searchWhilePresent();
             flush();
             scans.finish(lease, job.id(), failure);
-        } catch (CancellationException e) {
+        } catch (CancellationException | InterruptedException e) {
             LOG.debugf("The scan of job %s was stopped", job.id());
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             // The scan is still this lease's, so the scanner starts it again.
             LOG.warnf(
                     e instanceof Rejection ? null : e, "The scan of job %s starts again: %s", job.id(), e.getMessage());
@@ -62,32 +89,93 @@ final class Scan {
     }
 
     /** Returns why the search failed, if it did. */
-    private @Nullable String search() {
-        Tree tree;
-        try {
-            var filter = new Filter(job.include(), job.exclude());
-            tree = equipment.sources().tree(Objects.requireNonNull(job.from()), job.to(), filter);
-        } catch (Rejection e) {
-            return e.detail();
+    private @Nullable String searchWhilePresent() throws InterruptedException {
+        while (awaitSource()) {
+            try {
+                return search();
+            } catch (SourceChanged e) {
+                found.clear();
+                pause();
+            }
         }
-        try {
-            equipment.finder().find(tree, this::add);
-            return null;
-        } catch (IOException e) {
-            return Sources.explain(e);
+        return waitsFor;
+    }
+
+    /** Says whether the source is there, or was waited for in vain. */
+    private boolean awaitSource() throws InterruptedException {
+        Remote source = equipment.remotes().get(from.remote());
+        Deadline giveUp = Deadline.in(source == null ? Duration.ZERO : source.settings().limits().outageTimeout());
+        waitsFor = absence();
+        if (waitsFor != null) {
+            beganToWait.run();
+        }
+        for (; waitsFor != null; waitsFor = absence()) {
+            if (giveUp.passed()) {
+                return false;
+            }
+            pause();
+            // With nothing to add, this finds out whether the job has been cancelled.
+            flush();
+        }
+        return true;
+    }
+
+    private @Nullable String absence() {
+        Sources sources = equipment.sources();
+        Sources.Presence root = sources.presence(new Location(from.remote(), ""));
+        if (root == Sources.Presence.GONE) {
+            return "The source cannot be read: its folder is gone";
+        }
+        // The job's folder was there when the job was made.
+        boolean dropped = (root == Sources.Presence.EMPTY && !from.path().isEmpty())
+                || (hasFiles && sources.presence(from) == Sources.Presence.EMPTY);
+        return dropped ? "The source is suddenly empty, as a mount is when it has dropped" : null;
+    }
+
+    private void pause() throws InterruptedException {
+        if (stopped.await(BETWEEN_LOOKS.toMillis(), TimeUnit.MILLISECONDS)) {
+            throw new CancellationException();
         }
     }
 
-    private void add(NewFile file) {
+    private @Nullable String search() {
+        Tree tree;
+        try {
+            tree = equipment.sources().tree(from, job.to(), new Filter(job.include(), job.exclude()));
+        } catch (Rejection e) {
+            if (absence() != null) {
+                throw new SourceChanged();
+            }
+            return e.detail();
+        }
+        Optional<Object> identity = tree.identity();
+        Runnable checkSource = () -> {
+            if (!tree.identity().equals(identity) || absence() != null) {
+                throw new SourceChanged();
+            }
+        };
+        String failure = null;
+        try {
+            equipment.finder().find(tree, file -> add(file, checkSource));
+        } catch (IOException e) {
+            failure = Sources.explain(e);
+        }
+        checkSource.run();
+        return failure;
+    }
+
+    private void add(NewFile file, Runnable checkSource) {
+        hasFiles |= !(file instanceof NewFile.Unsendable);
         found.put(file.key(), file);
-        if (stopped || found.size() >= batch || due.passed()) {
+        if (stopped.getCount() == 0 || found.size() >= batch || due.passed()) {
+            checkSource.run();
             flush();
             batch = Math.min(batch * 2, LARGEST_BATCH);
         }
     }
 
     private void flush() {
-        if (stopped || !scans.add(lease, job.id(), List.copyOf(found.values()))) {
+        if (stopped.getCount() == 0 || !scans.add(lease, job.id(), List.copyOf(found.values()))) {
             throw new CancellationException();
         }
         found.clear();

@@ -1,5 +1,7 @@
 package dev.sluice.upload.dispatch;
 
+import java.util.Optional;
+
 import dev.sluice.upload.job.Job;
 import dev.sluice.upload.queue.Lease;
 import java.time.Duration;
@@ -9,6 +11,9 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Takes on waiting scans, and runs each on a thread of its own: reading a folder would pin a fiber to its carrier. */
 final class Scanner {
     private static final int MOST_AT_ONCE = 16;
+
+    /** So many scans that only wait for their sources keep no other from running. */
+    private static final int MAX_WAITING = 112;
 
     private final Equipment equipment;
     private final Lease lease;
@@ -24,6 +29,11 @@ final class Scanner {
         return loop;
     }
 
+    /** What is wrong with a job's source, if its scan waits for that here. */
+    Optional<String> waitsFor(String job) {
+        return Optional.ofNullable(running.get(job)).flatMap(Scan::waitsFor);
+    }
+
     /** Ends the scans at their next file. They run again under the next lease. */
     void stop(Deadline deadline) throws InterruptedException {
         loop.stop();
@@ -32,8 +42,9 @@ final class Scanner {
     }
 
     private Duration step() {
-        for (Job job : equipment.store().scans().claim(lease, MOST_AT_ONCE)) {
-            var scan = new Scan(equipment, lease, job);
+        long waiting = running.values().stream().filter(scan -> scan.waitsFor().isPresent()).count();
+        for (Job job : equipment.store().scans().claim(lease, MOST_AT_ONCE + (int) Math.min(waiting, MAX_WAITING))) {
+            var scan = new Scan(equipment, lease, job, loop::wake);
             if (running.putIfAbsent(job.id(), scan) == null) {
                 Thread.ofPlatform().name("sluice-scan").daemon().start(() -> {
                     try {

@@ -27,17 +27,16 @@ final class Shift {
     private final Equipment equipment;
     private final Lease lease;
     private final Recorder recorder;
-    private final Dispatcher dispatcher;
+    private final Map<String, Dispatcher> dispatchers = new HashMap<>();
     private final Scanner scanner;
     private final Map<String, Courier> couriers = new HashMap<>();
     private final Loop chores = new Loop("chores", this::doChores);
-    private final Loop survey = new Loop("survey", this::survey);
 
     Shift(Equipment equipment, Map<String, Outlet> outlets, Lease lease) {
         this.equipment = equipment;
         this.lease = lease;
         this.recorder = new Recorder(equipment.store().claims(), lease);
-        this.dispatcher = new Dispatcher(equipment, outlets, lease, recorder);
+        outlets.forEach((name, outlet) -> dispatchers.put(name, new Dispatcher(equipment, outlet, lease, recorder)));
         this.scanner = new Scanner(equipment, lease);
         equipment.remotes().forEach((name, remote) -> {
             if (remote instanceof Remote.Webhooks || remote instanceof Remote.Multipart) {
@@ -50,13 +49,22 @@ final class Shift {
         return lease;
     }
 
-    Dispatcher dispatcher() {
-        return dispatcher;
+    List<Feeder> feeders() {
+        return dispatchers.values().stream().flatMap(dispatcher -> dispatcher.feeders().stream()).toList();
+    }
+
+    Scanner scanner() {
+        return scanner;
+    }
+
+    /** Follows a change of some remote's limit. */
+    void resize() {
+        dispatchers.values().forEach(Dispatcher::resize);
     }
 
     void start() {
         recorder.loop().start();
-        survey.start();
+        dispatchers.values().forEach(dispatcher -> dispatcher.loop().start());
         scanner.loop().start();
         chores.start();
         couriers.values().forEach(courier -> courier.loop().start());
@@ -64,18 +72,18 @@ final class Shift {
 
     void hear(Change change) {
         switch (change) {
-            case Change.Queued(LaneId lane) -> dispatcher.filesQueued(lane);
-            case Change.Steered(LaneId lane, Steering steering) -> dispatcher.steer(lane, steering);
-            case Change.PathsFreed() -> dispatcher.feeders().forEach(Feeder::pathsFreed);
+            case Change.Queued(LaneId lane) -> dispatcher(lane).ifPresent(it -> it.filesQueued(lane));
+            case Change.Steered(LaneId lane, Steering steering) -> dispatcher(lane).ifPresent(it -> it.steer(lane, steering));
+            case Change.PathsFreed() -> feeders().forEach(Feeder::pathsFreed);
             case Change.ScanWanted() -> scanner.loop().wake();
             case Change.ChoreWanted() -> chores.wake();
             case Change.Posted(String remote) ->
                 Optional.ofNullable(couriers.get(remote))
                         .ifPresent(courier -> courier.loop().wake());
             case Change.Missed() -> {
-                dispatcher.feeders().forEach(Feeder::changesMissed);
+                dispatchers.values().forEach(Dispatcher::changesMissed);
                 couriers.values().forEach(courier -> courier.loop().wake());
-                List.of(survey, scanner.loop(), chores).forEach(Loop::wake);
+                List.of(scanner.loop(), chores).forEach(Loop::wake);
             }
             case Change.Finished _, Change.RemoteChanged _ -> {}
         }
@@ -84,13 +92,12 @@ final class Shift {
     /** Lets open requests end for as long as {@code grace}, cuts the rest, records it all and gives the lease back. */
     void end(Duration grace) throws InterruptedException {
         Deadline graceOver = Deadline.in(grace);
-        dispatcher.drain(Deadline.in(Duration.ZERO));
-        survey.stop();
+        dispatchers.values().forEach(Dispatcher::drain);
         scanner.stop(Deadline.in(WIND_UP));
-        if (!dispatcher.drain(graceOver)) {
-            dispatcher.withdraw();
-            dispatcher.drain(Deadline.in(WIND_UP));
-            dispatcher.feeders().forEach(feeder -> feeder.loop().stop());
+        if (!awaitFeeders(graceOver)) {
+            feeders().forEach(feeder -> feeder.window().withdraw(_ -> true));
+            awaitFeeders(Deadline.in(WIND_UP));
+            feeders().forEach(feeder -> feeder.loop().stop());
         }
         for (Loop loop : List.of(recorder.loop(), chores)) {
             loop.stop();
@@ -112,9 +119,16 @@ final class Shift {
         }
     }
 
-    private Duration survey() {
-        equipment.store().claims().lanes().forEach(dispatcher::filesQueued);
-        return Loop.UNTIL_WOKEN;
+    private boolean awaitFeeders(Deadline deadline) throws InterruptedException {
+        boolean ended = true;
+        for (Feeder feeder : feeders()) {
+            ended &= feeder.loop().join(deadline);
+        }
+        return ended;
+    }
+
+    private Optional<Dispatcher> dispatcher(LaneId lane) {
+        return Optional.ofNullable(dispatchers.get(lane.remote()));
     }
 
     private Duration doChores() {

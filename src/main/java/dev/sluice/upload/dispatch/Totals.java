@@ -57,7 +57,7 @@ public final class Totals {
                 failed.increment();
                 warn(failure);
             }
-            case Outcome.Retry _, Outcome.Deferred _ -> retries.increment();
+            case Outcome.Retry _, Outcome.Deferred _, Outcome.Held _ -> retries.increment();
             case Outcome.Returned _ -> {}
         }
     }

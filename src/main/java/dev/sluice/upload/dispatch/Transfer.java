@@ -1,5 +1,14 @@
 package dev.sluice.upload.dispatch;
 
+import dev.sluice.upload.outage.Attempt;
+import java.util.function.BooleanSupplier;
+import java.util.concurrent.CancellationException;
+import dev.sluice.upload.outage.CircuitBreaker;
+import java.util.concurrent.CompletableFuture;
+import dev.sluice.upload.queue.LaneId;
+import org.jspecify.annotations.Nullable;
+import dev.sluice.upload.outage.Outages;
+
 import dev.sluice.remote.FailureException;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -35,18 +44,26 @@ final class Transfer {
     private final Equipment equipment;
     private final Lease lease;
     private final Remote remote;
+    private final Outages outages;
     private final Lane lane;
     private final Claim claim;
+    private final CircuitBreaker.@Nullable Probe probe;
     private final AtomicLong bytesSent = new AtomicLong();
     private volatile boolean sending;
-    private boolean touched;
+    private volatile boolean paused;
+    private volatile long requestedAt;
+    private volatile boolean touched;
+    private @Nullable Failure failure;
 
-    Transfer(Equipment equipment, Lease lease, Remote remote, Lane lane, Claim claim) {
+    /** With a probe, the file goes although a circuit breaker is open. */
+    Transfer(Equipment equipment, Lease lease, Outlet outlet, Lane lane, Claim claim, CircuitBreaker.@Nullable Probe probe) {
         this.equipment = equipment;
         this.lease = lease;
-        this.remote = remote;
+        this.remote = outlet.remote();
+        this.outages = outlet.outages();
         this.lane = lane;
         this.claim = claim;
+        this.probe = probe;
     }
 
     Claim claim() {
@@ -65,18 +82,51 @@ final class Transfer {
         return new Outcome.Returned(claim, touched);
     }
 
-    Outcome run() throws InterruptedException {
+    /** Keeps any further request from starting, and says whether one may be open. Safe from any thread. */
+    boolean pause() {
+        paused = true;
+        return sending;
+    }
+
+    /** Makes the try. Whose fault a failure is may be known only later. */
+    CompletableFuture<Outcome> run(LaneId laneId, BooleanSupplier withdrawn) throws InterruptedException {
+        if (probe == null && outages.holds(claim)) {
+            return CompletableFuture.completedFuture(returned());
+        }
+        long startedAt = System.nanoTime();
+        requestedAt = startedAt;
+        Outcome outcome = attempt();
+        // An interrupt can surface as a failure to read, which must not cost the file an attempt.
+        if (withdrawn.getAsBoolean() && !(outcome instanceof Outcome.Done)) {
+            return CompletableFuture.completedFuture(returned());
+        }
+        return outages.review(new Attempt(laneId, outcome, failure, startedAt, requestedAt), this::after);
+    }
+
+    /** The transfer is over, whether it ran or not. */
+    void end() {
+        if (probe != null) {
+            probe.close();
+        }
+    }
+
+    private Outcome attempt() throws InterruptedException {
         try {
             return send(Source.of(path()));
         } catch (FailureException e) {
- return after(e.failure());
-        } catch (FileSystemException e) {
-            return after(new Failure.Hopeless(Sources.explain(e)));
+            return after(e.failure());
         } catch (IOException e) {
-            return after(new Failure.Retryable(Sources.explain(e)));
+            String reason = Sources.explain(e);
+            return after(
+                    e instanceof FileSystemException
+                            ? new Failure.Hopeless(reason, Failure.Symptom.UNREADABLE)
+                            : new Failure.Retryable(reason, Failure.Symptom.UNREADABLE));
         } catch (Rejection | PartStore.ClaimLost storeIsAway) {
             return returned();
-        } catch (RuntimeException bug) {
+        } catch (RuntimeException | Error bug) {
+            if (paused && bug instanceof CancellationException) {
+                return returned();
+            }
             LOG.errorf(bug, "A transfer of job %s ended unexpectedly", claim.job());
             return after(new Failure.Retryable("An internal error; the log has it"));
         } finally {
@@ -105,9 +155,10 @@ final class Transfer {
                 equipment.store().parts().checkpoint(lease, claim),
                 this::advance);
         touched = true;
+        outages.starting(claim);
         return switch (remote.put(upload, lane)) {
             case Result.Ok(String sha256) -> delivered(source, sha256);
-            case Result.Failed(Failure failure) -> after(failure);
+            case Result.Failed(Failure why) -> after(why);
         };
     }
 
@@ -119,6 +170,7 @@ final class Transfer {
     }
 
     private Outcome after(Failure failure) {
+        this.failure = failure;
         int attempts = claim.attempts() + 1;
         return switch (failure) {
             case Failure.Trouble _ -> new Outcome.Deferred(claim, failure.reason());
@@ -131,7 +183,13 @@ final class Transfer {
     }
 
     private void advance(long bytes) {
-        sending = true;
+        if (!sending) {
+            requestedAt = System.nanoTime();
+            sending = true;
+        }
+        if (bytes == 0 && paused) {
+            throw new CancellationException();
+        }
         bytesSent.addAndGet(bytes);
     }
 

@@ -11,8 +11,11 @@ import org.jspecify.annotations.Nullable;
  * or its lease ends, and the file counts as queued for that long.
  */
 public interface ClaimStore {
-    /** The lanes that have queued files. */
-    List<LaneId> lanes();
+    /** Up to {@code most} of a remote's lanes that have queued files, in the order of their numbers, from {@code from}. */
+    List<LaneId> lanes(String remote, long from, int most);
+
+    /** No lane that there is now has a higher number. */
+    long lastLane();
 
     /** What is queued for each remote that has anything queued. It costs a few rows for each unfinished job. */
     List<Backlog> backlogs();
@@ -25,6 +28,12 @@ public interface ClaimStore {
      * @param ticket repeat it after a failure, to get the claims too that the failed call may have made
      */
     Claimed claim(Lease lease, LaneId lane, Place place, int most, long ticket);
+
+    /**
+     * Claims one file to probe an outage with: a late one whose path does not start with {@code avoid}, else the longest
+     * queued, else one whose retry is due.
+     */
+    Claimed claimProbe(Lease lease, LaneId lane, Place place, @Nullable String avoid, long ticket);
 
     /** Ends claims. An outcome whose claim has already ended changes nothing. */
     void record(Lease lease, List<Outcome> outcomes);

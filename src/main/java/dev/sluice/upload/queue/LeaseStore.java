@@ -18,7 +18,7 @@ public interface LeaseStore {
      *
      * @return for each demand's scope, the slots that the node may use from now on; empty if the lease has ended
      */
-    Optional<Map<Scope, Integer>> renew(Lease lease, Duration length, List<Demand> demands, Activity activity);
+    Optional<Map<Scope, Grant>> renew(Lease lease, Duration length, List<Demand> demands, Activity activity);
 
     /** Ends a lease. The caller guarantees that none of its requests is open. */
     void leave(Lease lease);
@@ -28,6 +28,12 @@ public interface LeaseStore {
 
     /** What the nodes other than this one last published. */
     List<Activity> others();
+
+    /** The slots of a limit that a node may use, and those that all others hold. */
+    record Grant(int slots, int slotsOfOthers) {
+        /** Of a limit in which the node has no interest. */
+        public static final Grant NONE = new Grant(0, 0);
+    }
 
     /** A limit that nodes share. */
     sealed interface Scope {}

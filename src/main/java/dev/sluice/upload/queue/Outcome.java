@@ -26,6 +26,9 @@ public sealed interface Outcome {
     /** The remote was in trouble. The file goes to the back of the queue, and no attempt is spent. */
     record Deferred(Claim claim, String reason) implements Outcome {}
 
+    /** The failure was an outage's. No attempt is spent, and the file is among the first to go when that is over. */
+    record Held(Claim claim, String reason) implements Outcome {}
+
     /**
      * This node gives the file back, and it keeps its place.
      *

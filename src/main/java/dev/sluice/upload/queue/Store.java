@@ -34,6 +34,9 @@ public interface Store extends AutoCloseable {
     /** Whether other processes may be using this database. */
     boolean shared();
 
+    /** False while writes are known to fail or hang. Never blocks. */
+    boolean writable();
+
     /** A random name that this database got when it was made. */
     String identity();
 

@@ -1,5 +1,9 @@
 package dev.sluice.upload.scan;
 
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.NotDirectoryException;
+
 import dev.sluice.remote.FileSettings;
 import dev.sluice.remote.RemoteSettings;
 import dev.sluice.remote.Source;
@@ -23,6 +27,13 @@ import java.util.Set;
 public final class Sources {
     private final Map<String, Path> roots = new HashMap<>();
     private final Path dataDir;
+
+    /** Whether a folder has anything in it. A mount that has dropped is empty or gone. */
+    public enum Presence {
+        PRESENT,
+        EMPTY,
+        GONE
+    }
 
     /** Reads from those of these remotes that are folders. */
     public Sources(List<RemoteSettings> remotes, Path dataDir) {
@@ -73,6 +84,21 @@ public final class Sources {
             return new Tree(from, root, filter, ownFolders);
         } catch (IOException e) {
             throw unusable(from, e);
+        }
+    }
+
+    /** What there is at a location. A file counts as present, and so does a remote that is no folder. */
+    public Presence presence(Location location) {
+        Path root = roots.get(location.remote());
+        if (root == null) {
+            return Presence.PRESENT;
+        }
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(root.resolve(location.path()))) {
+            return entries.iterator().hasNext() ? Presence.PRESENT : Presence.EMPTY;
+        } catch (NotDirectoryException | AccessDeniedException _) {
+            return Presence.PRESENT;
+        } catch (IOException | DirectoryIteratorException _) {
+            return Presence.GONE;
         }
     }
 

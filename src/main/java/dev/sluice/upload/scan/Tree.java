@@ -1,5 +1,10 @@
 package dev.sluice.upload.scan;
 
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.Objects;
+import java.util.Optional;
+
 import dev.sluice.remote.Source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -22,6 +27,16 @@ import java.util.concurrent.TimeUnit;
  * @param ownFolders the real paths of folders that Sluice writes to, which a scan must not enter
  */
 public record Tree(Location from, Path root, Filter filter, Set<Path> ownFolders) {
+    /** What tells the root from any other folder or file; empty if it cannot be looked at. */
+    public Optional<Object> identity() {
+        try {
+            Object key = Files.readAttributes(root, BasicFileAttributes.class).fileKey();
+            return Optional.of(Objects.requireNonNullElse(key, root));
+        } catch (IOException _) {
+            return Optional.empty();
+        }
+    }
+
     /** What to make of something that is not a folder. */
     NewFile classify(Path file, BasicFileAttributes attributes) {
         if (attributes.isSymbolicLink()) {

@@ -84,4 +84,21 @@ class GateTest {
             });
         }
     }
+
+    @Test
+    void aLaneThatIsChargedSitsOutThatManyTurns() {
+        var gate = new Gate(0);
+        Lane charged = gate.lane();
+        Lane other = gate.lane();
+        var order = new StringBuilder();
+        charged.charge(3);
+        for (int i = 0; i < 5; i++) {
+            var _ = charged.acquire().thenAccept(_ -> order.append('c'));
+            var _ = other.acquire().thenAccept(_ -> order.append('o'));
+        }
+
+        gate.setLimit(7);
+
+        assertThat(order).hasToString("ooococo");
+    }
 }

@@ -1,0 +1,167 @@
+package dev.sluice.upload;
+
+import java.nio.file.Files;
+
+import java.io.RandomAccessFile;
+import org.junit.jupiter.api.AfterEach;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.time.Duration;
+import dev.sluice.upload.dispatch.Equipment;
+import dev.sluice.remote.FailureException;
+import dev.sluice.remote.file.FileRemote;
+import dev.sluice.remote.FileSettings;
+import dev.sluice.upload.scan.FolderWalk;
+import java.io.IOException;
+import java.time.InstantSource;
+import dev.sluice.upload.job.Job;
+import dev.sluice.upload.job.JobRequest;
+import dev.sluice.concurrent.flow.Lane;
+import java.util.List;
+import dev.sluice.upload.job.Location;
+import java.util.Map;
+import java.nio.file.Path;
+import dev.sluice.remote.Permit;
+import java.util.Queue;
+import dev.sluice.remote.Remote;
+import dev.sluice.remote.RemoteLimits;
+import dev.sluice.remote.RemoteSettings;
+import dev.sluice.remote.Result;
+import dev.sluice.testing.SampleFiles;
+import java.util.concurrent.Semaphore;
+import dev.sluice.upload.scan.Sources;
+import dev.sluice.upload.spool.Spool;
+import dev.sluice.store.SqlStore;
+import dev.sluice.upload.queue.Store;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import dev.sluice.remote.Throttle;
+import dev.sluice.remote.Upload;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+
+/** Transfers that last for ever or break down, which no real remote can be made to do cheaply. */
+class LongTransfersTest {
+    private static final int PART = 16 << 20;
+
+    private final Queue<String> requests = new ConcurrentLinkedQueue<>();
+    private final Semaphore partsThatMayEnd = new Semaphore(0);
+    private Store store;
+    private Uploader uploader;
+    private Throttle throttle;
+
+    @TempDir
+    Path folder;
+
+    private interface Put {
+        Result<String> run(Upload upload, Lane lane) throws InterruptedException, FailureException;
+    }
+
+    @AfterEach
+    void stop() throws InterruptedException {
+        uploader.stop(Duration.ZERO);
+        store.close();
+    }
+
+    @Test
+    void smallFilesGoWithinARoundOfPartsWhileEightJobsOfBigFilesFillTheRemote() throws Exception {
+        Files.createDirectories(folder.resolve("src/big"));
+        for (int i = 0; i < 40; i++) {
+            try (var sparse = new RandomAccessFile(folder.resolve("src/big/" + i).toFile(), "rw")) {
+                sparse.setLength(4L * PART);
+            }
+        }
+        SampleFiles.make(folder.resolve("src/small"), 10);
+        start(this::sendInEndlessPartsIfBig);
+        for (int i = 0; i < 8; i++) {
+            create("src:big", "far:big" + i);
+        }
+        await().until(() -> uploader.jobs().list(null, 8, null).items().stream().allMatch(Job::doneAdding)
+                && throttle.gate().waiting() >= 48);
+        String small = create("src:small", "far:small");
+
+        while (!uploader.jobs().await(small, Duration.ofMillis(100)).state().finished()) {
+            assertThat(requests).filteredOn(path -> path.startsWith("big")).hasSizeLessThan(16 + 2 * 16);
+            partsThatMayEnd.release();
+        }
+
+        assertThat(requests).filteredOn(path -> path.startsWith("small")).hasSize(10);
+    }
+
+    @Test
+    void anErrorInATransferSpendsAttemptsAndEndsTheFile() throws Exception {
+        SampleFiles.make(folder.resolve("src"), 1);
+        start((upload, _) -> {
+            requests.add(upload.path());
+            throw new NoClassDefFoundError("a library is missing");
+        });
+
+        Job job = uploader.jobs().await(create("src:", "far:"), Duration.ofSeconds(20));
+
+        assertThat(job.reason()).contains("An internal error");
+        assertThat(requests).hasSize(3);
+    }
+
+    private Result<String> sendInEndlessPartsIfBig(Upload upload, Lane lane)
+            throws InterruptedException, FailureException {
+        boolean big = upload.path().startsWith("big");
+        do {
+            try (Permit permit = throttle.admit(lane)) {
+                requests.add(upload.path());
+                if (big) {
+                    permit.clear(PART);
+                    partsThatMayEnd.acquire();
+                }
+            }
+        } while (big);
+        return new Result.Ok<>("sha");
+    }
+
+    private String create(String from, String to) {
+        return uploader.jobs()
+                .create(JobRequest.of(Location.parse(to), Location.parse(from), null, null, null, null, null, null), null)
+                .id();
+    }
+
+    private void start(Put put) throws IOException {
+        var source = new FileSettings("src", folder.resolve("src"), false, RemoteLimits.DEFAULT);
+        var far = new FileSettings("far", folder.resolve("far"), true, new RemoteLimits(16, 3, 0, 0));
+        throttle = new Throttle(far.limits());
+        store = SqlStore.sqlite(folder.resolve("sluice.db"), InstantSource.system());
+        uploader = new Uploader(
+                new Equipment(
+                        store,
+                        Map.of("src", new FileRemote(source), "far", new ScriptedRemote(far, throttle, put)),
+                        new Spool(folder.resolve("spool"), 1, 1),
+                        new Sources(List.of(source), folder.resolve("spool")),
+                        new FolderWalk(),
+                        InstantSource.system(),
+                        Duration.ofDays(1)),
+                1);
+        uploader.start();
+    }
+
+    private record ScriptedRemote(RemoteSettings settings, Throttle throttle, Put script) implements Remote {
+        @Override
+        public Result<String> put(Upload upload, Lane lane) throws InterruptedException {
+            try {
+                return script.run(upload, lane);
+            } catch (FailureException e) {
+                return e.result();
+            }
+        }
+
+        @Override
+        public Result<Boolean> exists(String path, Lane lane) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public Result<String> check(Lane lane) {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public void close() {}
+    }
+}

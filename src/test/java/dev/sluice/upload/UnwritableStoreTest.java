@@ -1,0 +1,26 @@
+package dev.sluice.upload;
+
+import java.time.Duration;
+import dev.sluice.upload.job.JobState;
+import org.sqlite.SQLiteConfig;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+/** SQLite, while something keeps it from being written. */
+class UnwritableStoreTest extends EngineFixture {
+    @Test
+    void theEngineIsUnreadyWhileAnotherProgramHoldsTheWriteLock() throws Exception {
+        start("");
+        try (var other = new SQLiteConfig().createConnection("jdbc:sqlite:" + folder.resolve("sluice-data/sluice.db"));
+                var sql = other.createStatement()) {
+            sql.execute("PRAGMA busy_timeout = 10000");
+            sql.execute("BEGIN IMMEDIATE");
+
+            await().atMost(Duration.ofSeconds(20)).until(() -> !sluice.uploader().ready());
+        }
+
+        await().atMost(Duration.ofSeconds(20)).until(sluice.uploader()::ready);
+        assertThat(sluice.finish(sluice.sendAlone("partner", "a", "text").id()).state()).isEqualTo(JobState.SUCCEEDED);
+    }
+}
