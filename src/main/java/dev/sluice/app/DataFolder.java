@@ -1,5 +1,6 @@
 package dev.sluice.app;
 
+import dev.sluice.upload.spool.Spool;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -8,9 +9,13 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** The folder that one process has to itself: its SQLite file or its name among the nodes, and its spool. */
 final class DataFolder implements Closeable {
@@ -19,6 +24,9 @@ final class DataFolder implements Closeable {
 
     private final Path path;
     private final FileChannel lock;
+
+    /** A spool that belongs to a database which is not the one in use. */
+    record OtherSpool(Path path, long bodies, long bytes) {}
 
     private DataFolder(Path path, FileChannel lock) {
         this.path = path;
@@ -58,6 +66,22 @@ final class DataFolder implements Closeable {
             sync(path.resolve("spool"), path, path.resolve(".."));
         }
         return spool;
+    }
+
+    /** The spools of other databases that hold bodies. One that cannot be read is no reason not to start. */
+    List<OtherSpool> otherSpools(String storeIdentity) throws IOException {
+        var others = new ArrayList<OtherSpool>();
+        try (Stream<Path> spools = Files.list(path.resolve("spool"))) {
+            for (Path spool : spools.sorted().toList()) {
+                if (!spool.endsWith(storeIdentity) && Files.isDirectory(spool) && Files.isReadable(spool)) {
+                    LongSummaryStatistics sizes = Spool.bodySizes(spool);
+                    if (sizes.getCount() > 0) {
+                        others.add(new OtherSpool(spool, sizes.getCount(), sizes.getSum()));
+                    }
+                }
+            }
+        }
+        return others;
     }
 
     /** The name under which this folder's bodies are known in a shared database. It is made once. */

@@ -48,7 +48,8 @@ public final class Engine implements AutoCloseable {
         }
         remotes = Collections.unmodifiableMap(named);
         Settings.Limits limits = settings.limits();
-        var spool = new Spool(folder.spool(store.identity()), limits.maxBodySize(), limits.maxSpoolSize());
+        var spool = keep(new Spool(folder.spool(store.identity()), limits.maxBodySize(), limits.maxSpoolSize()));
+        folder.otherSpools(store.identity()).forEach(Engine::warnOf);
         var sources = new Sources(settings.remotes(), settings.dataDir());
         uploader = new Uploader(
                 new Equipment(store, remotes, spool, sources, finder, clock, settings.keepFinished()),
@@ -105,6 +106,12 @@ public final class Engine implements AutoCloseable {
         } finally {
             closeAll(opened);
         }
+    }
+
+    private static void warnOf(DataFolder.OtherSpool spool) {
+        LOG.warn(("%s holds %d bodies (%d bytes) that were accepted with another database, so they will not be delivered."
+                        + " To deliver them, restore sluice.db or set sluice.database.url as it was, and start again."
+                        + " To give them up, delete that folder; Sluice never does").formatted(spool.path(), spool.bodies(), spool.bytes()));
     }
 
     private static Store openStore(Settings settings, DataFolder folder, InstantSource clock) throws IOException {

@@ -2,6 +2,7 @@ package dev.sluice.lab;
 
 import dev.sluice.upload.job.Code;
 import dev.sluice.upload.job.Rejection;
+import dev.sluice.web.MemoryBudget;
 import java.util.concurrent.Semaphore;
 
 /** How much of one kind all runs together may have going, so that many callers cannot crowd out the uploads. */
@@ -14,18 +15,28 @@ final class Budget {
 
     private final String unit;
     private final Semaphore left;
+    private final MemoryBudget memory;
 
-    Budget(int size, String unit) {
+    Budget(int size, String unit, MemoryBudget memory) {
+        this.memory = memory;
         this.unit = unit;
         this.left = new Semaphore(size);
     }
 
     /** Never waits: a run that had queued would report a time that means nothing. */
-    Share take(int amount) {
+    Share take(int amount, long bytesEach) {
         if (!left.tryAcquire(amount)) {
             throw new Rejection(
                     Code.LAB_BUSY, "The lab has too many " + unit + " going: try again when a run has ended");
         }
-        return () -> left.release(amount);
+        MemoryBudget.Reservation reservation = memory.open();
+        if (!reservation.tryGrow(amount * bytesEach)) {
+            left.release(amount);
+            throw MemoryBudget.exhausted();
+        }
+        return () -> {
+            reservation.close();
+            left.release(amount);
+        };
     }
 }

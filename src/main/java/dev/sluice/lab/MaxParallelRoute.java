@@ -6,6 +6,7 @@ import dev.sluice.concurrent.flow.Work;
 import dev.sluice.concurrent.reactor.Fibers;
 import dev.sluice.concurrent.reactor.Reactor;
 import dev.sluice.upload.job.Words;
+import dev.sluice.web.MemoryBudget;
 import io.smallrye.common.annotation.RunOnVirtualThread;
 import io.vertx.core.Vertx;
 import jakarta.ws.rs.POST;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public class MaxParallelRoute {
     private static final int MAX_TASKS = 1_000;
     private static final int MAX_MILLIS = 30_000;
+    private static final int BYTES_PER_TASK = 4 << 10;
 
     /** The tasks to run, and how they get into the flow. */
     @Schema(name = "MaxParallelRequest")
@@ -79,10 +81,11 @@ public class MaxParallelRoute {
         CALLBACK
     }
 
-    private final Budget budget = new Budget(20 * MAX_TASKS, "tasks");
+    private final Budget budget;
     private final Vertx vertx;
 
-    MaxParallelRoute(Vertx vertx) {
+    MaxParallelRoute(Vertx vertx, MemoryBudget memory) {
+        this.budget = new Budget(20 * MAX_TASKS, "tasks", memory);
         this.vertx = vertx;
     }
 
@@ -101,7 +104,7 @@ public class MaxParallelRoute {
                 Words.parse(Producer.class, "producer", Objects.requireNonNullElse(request.producer(), "fiber"));
 
         var reactor = Reactor.on(vertx);
-        try (var _ = budget.take(durations.size())) {
+        try (var _ = budget.take(durations.size(), BYTES_PER_TASK)) {
             return Fibers.await(reactor.call(() -> {
                 try (var flow = Flow.failFast(limit)) {
                     var run = new Run(flow, via);

@@ -5,6 +5,7 @@ import dev.sluice.concurrent.io.Backend;
 import dev.sluice.concurrent.io.PingPong;
 import dev.sluice.concurrent.io.Selector;
 import dev.sluice.upload.job.Words;
+import dev.sluice.web.MemoryBudget;
 import io.smallrye.common.annotation.RunOnVirtualThread;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public class PingPongRoute {
     private static final int MAX_PAIRS = 5_000;
     private static final int MAX_SECONDS = 60;
+    private static final int BYTES_PER_PAIR = 8 << 10;
     /** Each game has a thread, so even the smallest counts as this many pairs. */
     private static final int LEAST_SHARE = 500;
 
@@ -62,7 +64,11 @@ public class PingPongRoute {
             @Schema(description = "Sockets", examples = "800")
             long closed) {}
 
-    private final Budget budget = new Budget(MAX_PAIRS, "pairs");
+    private final Budget budget;
+
+    PingPongRoute(MemoryBudget memory) {
+        budget = new Budget(MAX_PAIRS, "pairs", memory);
+    }
 
     @POST
     @RunOnVirtualThread
@@ -80,7 +86,7 @@ public class PingPongRoute {
         int churnMs = Lab.within("churnMs", Objects.requireNonNullElse(request.churnMs(), 0), 0, MAX_SECONDS * 1_000);
         requireDescriptors(pairs);
 
-        try (var _ = budget.take(Math.max(pairs, LEAST_SHARE));
+        try (var _ = budget.take(Math.max(pairs, LEAST_SHARE), BYTES_PER_PAIR);
                 var selector = open(backend)) {
             var game = new PingPong(selector);
             long start = System.nanoTime();

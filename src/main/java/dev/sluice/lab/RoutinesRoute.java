@@ -2,6 +2,7 @@ package dev.sluice.lab;
 
 import dev.sluice.concurrent.reactor.Fibers;
 import dev.sluice.concurrent.routine.Routines;
+import dev.sluice.web.MemoryBudget;
 import io.smallrye.common.annotation.RunOnVirtualThread;
 import io.vertx.core.Vertx;
 import jakarta.ws.rs.POST;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public class RoutinesRoute {
     private static final int MAX_ROUTINES = 100_000;
     private static final int MAX_RESULTS = 10_000_000;
+    private static final int BYTES_PER_ROUTINE = 400;
 
     /** How much to run. */
     @Schema(name = "RoutinesRequest")
@@ -44,10 +46,11 @@ public class RoutinesRoute {
 
             @Schema(examples = "900") long elapsedMs) {}
 
-    private final Budget budget = new Budget(2 * MAX_ROUTINES, "routines");
+    private final Budget budget;
     private final Vertx vertx;
 
-    RoutinesRoute(Vertx vertx) {
+    RoutinesRoute(Vertx vertx, MemoryBudget memory) {
+        this.budget = new Budget(2 * MAX_ROUTINES, "routines", memory);
         this.vertx = vertx;
     }
 
@@ -61,7 +64,7 @@ public class RoutinesRoute {
         Lab.within("routines times steps", (long) count * steps, 0, MAX_RESULTS);
 
         long start = System.nanoTime();
-        try (var _ = budget.take(Math.max(count, MAX_ROUTINES / 100));
+        try (var _ = budget.take(Math.max(count, MAX_ROUTINES / 100), BYTES_PER_ROUTINE);
                 var routines = Routines.on(vertx)) {
             var ends = routines.<Integer, Integer>goAll(Collections.nCopies(count, 0), routine -> {
                 if (routine.state() >= steps) {

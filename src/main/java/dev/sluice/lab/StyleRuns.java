@@ -3,6 +3,7 @@ package dev.sluice.lab;
 import dev.sluice.app.Settings;
 import dev.sluice.concurrent.reactor.Reactor;
 import dev.sluice.upload.job.Words;
+import dev.sluice.web.MemoryBudget;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
@@ -24,13 +25,17 @@ import org.jspecify.annotations.Nullable;
 /** All that the styles share: runs the chains of one request on a reactor of their own, and reports on them. */
 @Singleton
 class StyleRuns {
-    private final Budget budget = new Budget(2 * StyleQuery.MAX_CHAINS, "chains");
+    private static final int BYTES_PER_CHAIN = 4 << 10;
+    private static final int BYTES_PER_HTTP_CHAIN = 12 << 10;
+
+    private final Budget budget;
     private final Vertx vertx;
     private final StepClient client;
     private final HttpServerRequest request;
     private final @Nullable String authorization;
 
-    StyleRuns(Vertx vertx, @RestClient StepClient client, HttpServerRequest request, Settings settings) {
+    StyleRuns(Vertx vertx, @RestClient StepClient client, HttpServerRequest request, Settings settings, MemoryBudget memory) {
+        this.budget = new Budget(2 * StyleQuery.MAX_CHAINS, "chains", memory);
         this.vertx = vertx;
         this.client = client;
         this.request = request;
@@ -48,7 +53,7 @@ class StyleRuns {
         var steps = new Steps(
                 reactor, query.overHttp() ? callToSelf() : null, query.traced() ? traceInto(trace, reactor) : _ -> {});
 
-        Budget.Share share = budget.take(chains);
+        Budget.Share share = budget.take(chains, query.overHttp() ? BYTES_PER_HTTP_CHAIN : BYTES_PER_CHAIN);
         long start = System.nanoTime();
         return reactor.run(() -> IntStream.range(0, chains).forEach(_ -> results.add(chain.apply(steps))))
                 .whenComplete((_, _) -> share.close())

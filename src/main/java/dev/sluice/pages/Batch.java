@@ -60,12 +60,14 @@ public record Batch(Address address, int max, String separator, String items, St
         return encoded;
     }
 
-    /** The results in an answer, by key. */
+    /** The results in an answer that were asked for, by key. */
     Map<String, JsonNode> split(JsonNode answer, Set<String> asked) {
         JsonNode results = Json.at(answer, items);
         var byKey = new HashMap<String, JsonNode>();
         if (results.isObject()) {
-            results.properties().forEach(field -> byKey.put(field.getKey(), field.getValue()));
+            results.propertyStream()
+                    .filter(field -> asked.contains(field.getKey()))
+                    .forEach(field -> byKey.put(field.getKey(), field.getValue()));
             if (results.propertyStream()
                     .anyMatch(it -> !asked.contains(it.getKey()) && isListOfResults(it.getValue()))) {
                 throw unusable("has its list inside an object; name that field as the batch's items");
@@ -76,7 +78,12 @@ public record Batch(Address address, int max, String separator, String items, St
                     && !results.valueStream().allMatch(JsonNode::isNull)) {
                 throw unusable("has no '" + match + "' in its results; name their key as the batch's match");
             }
-            results.forEach(result -> byKey.putIfAbsent(Json.at(result, match).asText(), result));
+            for (JsonNode result : results) {
+                String key = Json.at(result, match).asText();
+                if (asked.contains(key)) {
+                    byKey.putIfAbsent(key, result);
+                }
+            }
         } else {
             throw unusable("has no list or object" + (items.isEmpty() ? "" : " at '" + items + "'"));
         }

@@ -48,14 +48,22 @@ public final class Composer {
      * @throws PageException if the component fails
      */
     public <T> Composed<T> compose(Component<T> root) throws InterruptedException {
+        return compose(root, new PageMemory(MemoryAccount.UNLIMITED));
+    }
+
+    /** As the other, within this memory. If that runs out, the whole page fails. */
+    public <T> Composed<T> compose(Component<T> root, PageMemory memory) throws InterruptedException {
         Fibers.requireFiber();
         if (!room.tryAcquire()) {
             throw new PageException(Kind.BUSY, PageLimits.OPEN_PAGES + " pages are under way already");
         }
         try {
-            var composition = new Composition(Reactor.on(vertx), timers, upstreams);
+            var composition = new Composition(Reactor.on(vertx), timers, upstreams, memory);
             return Fibers.await(composition.reactor.call(() -> {
-                T value = new Page(composition, -1).start(root, deadline).await();
+                Pending<T> page = new Page(composition, -1).start(root, deadline);
+                composition.failWhenRefused(page.future);
+                T value = page.await();
+                memory.throwIfRefused();
                 return new Composed<>(value, List.copyOf(composition.gaps.values()));
             }));
         } finally {

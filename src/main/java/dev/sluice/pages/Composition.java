@@ -12,14 +12,22 @@ import java.util.concurrent.CompletableFuture;
 
 /** What the components of one page have in common. Only whoever has the reactor's turn touches it. */
 final class Composition {
+    /** A fiber's stack and its futures. */
+    private static final int PER_RUNNING_STEP = 5 << 10;
+
+    /** What stays of a step until the page ends. */
+    private static final int PER_STEP = 1 << 10;
+
     final Reactor reactor;
+    final PageMemory memory;
     final Requests requests;
     final Batches batches;
     final Map<String, Composed.Gap> gaps = new LinkedHashMap<>();
     private final Timers timers;
     private int steps;
 
-    Composition(Reactor reactor, Timers timers, Map<String, Upstream> upstreams) {
+    Composition(Reactor reactor, Timers timers, Map<String, Upstream> upstreams, PageMemory memory) {
+        this.memory = memory;
         this.reactor = reactor;
         this.timers = timers;
         requests = new Requests(this, upstreams);
@@ -32,6 +40,18 @@ final class Composition {
             throw new PageException(
                     Kind.TOO_LARGE, "the page has over " + PageLimits.STEPS + " components and requests");
         }
+        memory.reserve(PER_STEP + PER_RUNNING_STEP);
+    }
+
+    void stepEnded() {
+        memory.release(PER_RUNNING_STEP);
+    }
+
+    /** Ends the page as soon as it has been refused memory, whatever its components make of that. */
+    void failWhenRefused(CompletableFuture<?> page) {
+        memory.onRefusal(refusal -> reactor.later(() -> page.completeExceptionally(refusal)));
+        // The memory outlives the page, and must not keep its answers from being collected.
+        var _ = page.whenComplete((_, _) -> memory.onRefusal(PageMemory.NOBODY));
     }
 
     /** Runs code on a fiber of this page. Whoever completes the future before the code does interrupts the code. */

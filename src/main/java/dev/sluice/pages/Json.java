@@ -1,18 +1,22 @@
 package dev.sluice.pages;
 
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.NullNode;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.Writer;
+import java.util.List;
 
 /** Upstream answers as JSON. */
 public final class Json {
     /** A price of 19.90 stays 19.90. */
-    private static final ObjectMapper MAPPER = JsonMapper.builder()
+    static final ObjectMapper MAPPER = JsonMapper.builder()
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS, DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
             .build();
@@ -28,45 +32,75 @@ public final class Json {
 
     /** Text, a number, a boolean or a list of nodes as JSON. */
     public static JsonNode of(Object value) {
-        return MAPPER.valueToTree(value);
+        // Jackson would copy the nodes, and an answer's are small only as they are.
+        return value instanceof List<?> items
+                ? MAPPER.createArrayNode()
+                        .addAll(items.stream().map(JsonNode.class::cast).toList())
+                : MAPPER.valueToTree(value);
     }
 
     /**
-     * A value as text. One answer can stand in it a thousand times, so the limit on answers does not bound it.
+     * A value as text, for which memory stays reserved. One answer can stand in it a thousand times, so the limit on
+     * answers does not bound it.
      *
      * @throws PageException if it is longer than a page may be
      */
-    public static String text(JsonNode value) {
-        var text = new StringBuilder();
+    public static String text(JsonNode value, PageMemory memory) {
+        var text = new PageText(memory, "the JSON");
         try {
-            MAPPER.writeValue(new Bounded(text), value);
-            return text.toString();
-        } catch (IOException _) {
-            throw new PageException(
-                    PageException.Kind.TOO_LARGE,
-                    "the JSON is over " + PageLimits.PAGE_BYTES + " characters, or nests too deep");
+            MAPPER.writeValue(new Appender(text), value);
+            return text.join();
+        } catch (IOException e) {
+            throw e.getCause() instanceof PageException failure
+                    ? failure
+                    : new PageException(PageException.Kind.TOO_LARGE, "the JSON nests too deep, or has too large a number");
         }
     }
 
-    /** An empty body is null. */
-    static JsonNode read(byte[] body) throws IOException {
-        JsonNode value = MAPPER.readTree(body);
-        return value.isMissingNode() ? NullNode.instance : value;
+    /** Checks an answer, and gives a view of it that keeps the array. An empty body is null. */
+    static JsonNode read(byte[] body, PageMemory memory) throws IOException {
+        try (JsonParser parser = MAPPER.createParser(body)) {
+            if (parser.nextToken() == null) {
+                return NullNode.instance;
+            }
+            long start = parser.currentTokenLocation().getByteOffset();
+            if (start < 0) {
+                byte[] utf8 = asUtf8(parser);
+                memory.reserve(utf8.length);
+                return read(utf8, memory);
+            }
+            if (parser.skipChildren().nextToken() != null) {
+                throw new IOException("more follows the value");
+            }
+            return JsonSlice.node(body, (int) start, body.length, memory);
+        }
     }
 
-    private static final class Bounded extends Writer {
-        private final StringBuilder text;
+    /** Jackson also reads UTF-16 and UTF-32, but then knows no places in bytes. */
+    private static byte[] asUtf8(JsonParser parser) throws IOException {
+        var bytes = new ByteArrayOutputStream();
+        try (JsonGenerator out = MAPPER.createGenerator(bytes)) {
+            do {
+                out.copyCurrentEventExact(parser);
+            } while (parser.nextToken() != null);
+        }
+        return bytes.toByteArray();
+    }
 
-        Bounded(StringBuilder text) {
+    private static final class Appender extends Writer {
+        private final PageText text;
+
+        Appender(PageText text) {
             this.text = text;
         }
 
         @Override
         public void write(char[] chars, int offset, int length) throws IOException {
-            if (text.length() + length > PageLimits.PAGE_BYTES) {
-                throw new IOException("too long");
+            try {
+                text.append(new String(chars, offset, length));
+            } catch (PageException noRoom) {
+                throw new IOException(noRoom);
             }
-            text.append(chars, offset, length);
         }
 
         @Override

@@ -93,6 +93,11 @@ public final class Page {
         composition.gaps.putIfAbsent(name, new Composed.Gap(name, failure));
     }
 
+    /** Where a component reserves what it builds, if that grows with its data. */
+    public PageMemory memory() {
+        return composition.memory;
+    }
+
     private Pending<JsonNode> ask(Supplier<CompletableFuture<JsonNode>> send) {
         if (ended) {
             return cancelled();
@@ -104,7 +109,10 @@ public final class Page {
             composition.step();
             var pending = new Pending<>(send.get());
             requests.add(pending);
-            var _ = pending.future.whenComplete((_, _) -> requests.remove(pending));
+            var _ = pending.future.whenComplete((_, _) -> {
+                requests.remove(pending);
+                composition.stepEnded();
+            });
             return pending;
         } catch (PageException refused) {
             return failed(refused);
@@ -129,6 +137,7 @@ public final class Page {
         var _ = pending.future.whenComplete((_, _) -> {
             children.remove(child);
             child.close();
+            composition.stepEnded();
         });
         return pending;
     }

@@ -22,7 +22,7 @@ public final class PageException extends RuntimeException {
         TIMEOUT,
         /** One of the {@link PageLimits} on a page was reached. */
         TOO_LARGE,
-        /** Too many pages are under way. */
+        /** Too many pages are under way, or other requests have the memory. */
         BUSY,
         /** A component's code or template is at fault. */
         BROKEN

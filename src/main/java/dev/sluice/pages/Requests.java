@@ -53,12 +53,12 @@ final class Requests {
         byte[] body;
         try (Slot _ = windows.computeIfAbsent(upstream, Upstream::window).take()) {
             checkBytes();
-            body = upstream.get(address);
+            body = upstream.get(address, composition.memory);
         }
         bytes += body.length;
         checkBytes();
         try {
-            return Json.read(body);
+            return Json.read(body, composition.memory);
         } catch (IOException notJson) {
             throw new PageException(Kind.UPSTREAM, address + ": the answer is not JSON");
         }

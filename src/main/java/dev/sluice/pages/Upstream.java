@@ -2,6 +2,7 @@ package dev.sluice.pages;
 
 import dev.sluice.concurrent.flow.Gate;
 import dev.sluice.concurrent.flow.Lane;
+import dev.sluice.concurrent.flow.Slot;
 import dev.sluice.pages.PageException.Kind;
 import dev.sluice.remote.Failure;
 import dev.sluice.remote.Remote;
@@ -19,6 +20,11 @@ final class Upstream {
     private final Throttle throttle;
     private final Lane lane;
 
+    /** Admits requests to the lane. Each has borrowed room for the longest answer, so not all may wait there. */
+    private final Gate borrowers = new Gate(1);
+
+    private final Lane borrowing = borrowers.lane();
+
     Upstream(Remote.Reads reads, Throttle throttle) {
         this.reads = reads;
         this.throttle = throttle;
@@ -33,8 +39,24 @@ final class Upstream {
         return new Gate(throttle.status().maxParallel()).lane();
     }
 
-    /** The body of a successful answer. */
-    byte[] get(Address address) throws InterruptedException {
+    /** The body of a successful answer, which is counted in the page's memory. */
+    byte[] get(Address address, PageMemory memory) throws InterruptedException {
+        borrowers.setLimit(mostBorrowers(memory.limit()));
+        try (Slot _ = borrowing.take();
+                var _ = memory.borrow(PageLimits.ANSWER_BYTES)) {
+            byte[] body = get(address);
+            memory.add(body.length);
+            return body;
+        }
+    }
+
+    /** Enough to keep every slot busy and a request waiting, but never so many that they have over half the memory. */
+    private int mostBorrowers(long memory) {
+        int answers = Math.clamp(memory / PageLimits.ANSWER_BYTES, 2, Integer.MAX_VALUE);
+        return Math.clamp(throttle.status().maxParallel() + 1L, answers / 16, answers / 2);
+    }
+
+    private byte[] get(Address address) throws InterruptedException {
         return switch (reads.get(address.target(), PageLimits.ANSWER_BYTES, lane)) {
             case Result.Ok<Remote.Reads.Answer>(var answer) when answer.status() / 100 == 2 -> answer.body();
             case Result.Ok<Remote.Reads.Answer>(var answer) -> {

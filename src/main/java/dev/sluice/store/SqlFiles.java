@@ -2,7 +2,6 @@ package dev.sluice.store;
 
 import dev.sluice.upload.job.Code;
 import dev.sluice.upload.job.FileState;
-import dev.sluice.upload.job.Job;
 import dev.sluice.upload.job.JobFile;
 import dev.sluice.upload.job.JobRequest;
 import dev.sluice.upload.job.Keys;
@@ -10,15 +9,21 @@ import dev.sluice.upload.job.Rejection;
 import dev.sluice.upload.queue.FileStore;
 import dev.sluice.upload.queue.Idempotency;
 import dev.sluice.upload.queue.NewFile;
+import dev.sluice.upload.queue.WriteAttempt;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.StatementContext;
@@ -30,63 +35,125 @@ final class SqlFiles implements FileStore {
             "state = 'queued' AND holder <> :node AND holder NOT IN (SELECT holder FROM leases WHERE expires_at > <now>)";
     private static final String SELECT = "SELECT *, CASE WHEN " + HOLDER_IS_AWAY
             + " THEN holder END AS absent_holder FROM files WHERE job = :job AND ";
+    private static final int FILES_AT_ONCE = 500;
+    private static final Duration WAIT_FOR_TURN = Duration.ofMinutes(1);
 
     private final Database database;
+    private final Attempts attempts;
+
+    /** Long writes take turns, so that a short one never finds the writer, or every connection, taken by them. */
+    private final Semaphore longWrites;
+
     private final JobRows jobs;
     private final FileRows files;
     private final String node;
 
     SqlFiles(Database database, JobRows jobs, FileRows files, String node) {
         this.database = database;
+        this.attempts = new Attempts(database);
+        this.longWrites = new Semaphore(database.shared() ? 2 : 1, true);
         this.jobs = jobs;
         this.files = files;
         this.node = node;
     }
 
     @Override
-    public Added add(String id, List<? extends NewFile> added) {
-        return database.write(transaction -> {
-            JobRow job = JobRows.lock(transaction, id);
-            Map<String, FileRows.Known> known = FileRows.known(transaction, job, added);
-            var fresh = new LinkedHashMap<String, NewFile>();
-            var repeats = new ArrayList<NewFile>();
-            for (NewFile file : added) {
-                FileRows.Known stored = known.get(file.key());
-                NewFile twin = stored == null ? fresh.putIfAbsent(file.key(), file) : null;
-                if (stored != null
-                        ? !same(stored, file)
-                        : twin != null && !content(twin).equals(content(file))) {
-                    throw new Rejection(
-                            Code.KEY_CONFLICT,
-                            "The job already has '%s', with other content or another source"
-                                    .formatted(Keys.abbreviate(file.key())));
-                }
-                if (stored != null || twin != null) {
-                    repeats.add(file);
-                }
+    public Appended append(String id, Collection<? extends NewFile> added, WriteAttempt attempt) {
+        if (added.size() <= FILES_AT_ONCE) {
+            return attempts.write(attempt, transaction -> append(transaction, id, added));
+        }
+        awaitTurn();
+        try {
+            return attempts.write(attempt, transaction -> appendOrUndo(transaction, id, added));
+        } finally {
+            longWrites.release();
+        }
+    }
+
+    @Override
+    public Appended appendAlone(
+            JobRequest request, NewFile.Body body, @Nullable Idempotency idempotency, WriteAttempt attempt) {
+        return attempts.write(attempt, transaction -> {
+            long lane = -SqlRemotes.id(transaction, request.to().remote());
+            Optional<JobRow> made = jobs.insert(transaction, request, lane, idempotency);
+            var repeats = new BitSet();
+            if (made.isEmpty()) {
+                repeats.set(0);
+                return new Appended(JobRows.earlier(transaction, idempotency), repeats);
             }
-            if (!fresh.isEmpty() && (job.job().doneAdding() || job.job().from() != null)) {
-                throw new Rejection(
-                        Code.JOB_CLOSED, "The job is closed, or scans its own files, and takes no new ones");
-            }
-            return new Added(insert(transaction, job, fresh.values()), repeats);
+            var tally = new Tally();
+            files.insert(transaction, made.get(), List.of(body), tally);
+            return new Appended(
+                    jobs.count(transaction, made.get().job().id(), tally).job(), repeats);
         });
     }
 
     @Override
-    public Added addAlone(JobRequest request, NewFile.Body body, @Nullable Idempotency idempotency) {
-        return database.write(transaction -> {
-            long lane = -SqlRemotes.id(transaction, request.to().remote());
-            return jobs.insert(transaction, request, lane, idempotency)
-                    .map(job -> new Added(insert(transaction, job, List.of(body)), List.of()))
-                    .orElseGet(() -> new Added(JobRows.earlier(transaction, idempotency), List.of(body)));
-        });
+    public boolean hasEnded(WriteAttempt attempt) {
+        return attempts.hasEnded(attempt);
     }
 
-    private Job insert(Transaction transaction, JobRow job, Collection<? extends NewFile> fresh) {
+    private void awaitTurn() {
+        try {
+            if (longWrites.tryAcquire(WAIT_FOR_TURN.toSeconds(), TimeUnit.SECONDS)) {
+                return;
+            }
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+        throw new Rejection(Code.SERVER_BUSY, "Too many long lists of files wait for the database. Send it again");
+    }
+
+    /** A rejection must leave the transaction as it found it, since other writes may share it. */
+    private Appended appendOrUndo(Transaction transaction, String id, Collection<? extends NewFile> added) {
+        transaction.sql().execute("SAVEPOINT append");
+        try {
+            return append(transaction, id, added);
+        } catch (Rejection e) {
+            transaction.sql().execute("ROLLBACK TO SAVEPOINT append");
+            throw e;
+        }
+    }
+
+    private Appended append(Transaction transaction, String id, Collection<? extends NewFile> added) {
+        JobRow job = JobRows.lock(transaction, id);
         var tally = new Tally();
-        files.insert(transaction, job, fresh, tally);
-        return jobs.count(transaction, job.job().id(), tally).job();
+        var repeats = new BitSet();
+        Iterator<? extends NewFile> rest = added.iterator();
+        for (int first = 0; rest.hasNext(); first += FILES_AT_ONCE) {
+            var slice = new ArrayList<NewFile>();
+            while (rest.hasNext() && slice.size() < FILES_AT_ONCE) {
+                slice.add(rest.next());
+            }
+            Collection<NewFile> fresh = freshOf(FileRows.known(transaction, job, slice), slice, first, repeats);
+            if (!fresh.isEmpty() && (job.job().doneAdding() || job.job().from() != null)) {
+                throw new Rejection(
+                        Code.JOB_CLOSED, "The job is closed, or scans its own files, and takes no new ones");
+            }
+            files.insert(transaction, job, fresh, tally);
+        }
+        return new Appended(jobs.count(transaction, id, tally).job(), repeats);
+    }
+
+    /** The files whose keys are free. The others are marked as repeats, or rejected. */
+    private static Collection<NewFile> freshOf(
+            Map<String, FileRows.Known> known, List<NewFile> slice, int first, BitSet repeats) {
+        var fresh = new LinkedHashMap<String, NewFile>();
+        int place = first;
+        for (NewFile file : slice) {
+            FileRows.Known stored = known.get(file.key());
+            NewFile twin = stored == null ? fresh.putIfAbsent(file.key(), file) : null;
+            if (stored != null
+                    ? !same(stored, file)
+                    : twin != null && !content(twin).equals(content(file))) {
+                throw new Rejection(
+                        Code.KEY_CONFLICT,
+                        "The job already has '%s', with other content or another source"
+                                .formatted(Keys.abbreviate(file.key())));
+            }
+            repeats.set(place++, stored != null || twin != null);
+        }
+        return fresh.values();
     }
 
     private static boolean same(FileRows.Known stored, NewFile file) {

@@ -11,6 +11,7 @@ import dev.sluice.upload.queue.Idempotency;
 import dev.sluice.upload.queue.JobStore;
 import dev.sluice.upload.queue.Steering;
 import java.time.InstantSource;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -19,6 +20,10 @@ import org.jspecify.annotations.Nullable;
 /** Jobs. */
 final class SqlJobs implements JobStore {
     private static final int RETRY_BATCH = 10_000;
+    private static final String SIZES = """
+            SELECT id, octet_length(include_globs) + octet_length(exclude_globs) + octet_length(prefix)
+                + coalesce(octet_length(source), 0) + coalesce(octet_length(notify), 0) AS bytes
+            FROM jobs WHERE NOT forgotten""";
 
     private final Database database;
     private final JobRows rows;
@@ -56,6 +61,37 @@ final class SqlJobs implements JobStore {
                 .map(JobRow::of)
                 .map(JobRow::job)
                 .list());
+    }
+
+    @Override
+    public List<Job> find(Collection<String> ids) {
+        // No stored text holds a NUL, and PostgreSQL refuses to look for one.
+        List<String> possible = ids.stream().filter(id -> id.indexOf(0) < 0).toList();
+        return database.read(sql -> sql.createQuery("SELECT * FROM jobs WHERE id IN <texts> AND NOT forgotten")
+                .bind("texts", Columns.texts(possible))
+                .map(JobRow::of)
+                .map(JobRow::job)
+                .list());
+    }
+
+    @Override
+    public List<Size> sizes(@Nullable JobState state, @Nullable String before, int limit) {
+        return database.read(sql -> sql.createQuery(SIZES + " AND id < :before"
+                        + (state == null ? "" : " AND state = '" + state.word() + "'")
+                        + " ORDER BY id DESC LIMIT :limit")
+                .bind("before", before == null ? "~" : before)
+                .bind("limit", limit)
+                .map((row, _) -> new Size(row.getString("id"), row.getLong("bytes")))
+                .list());
+    }
+
+    @Override
+    public Optional<Size> size(String id) {
+        return id.indexOf(0) >= 0
+                ? Optional.empty()
+                : database.read(sql -> sql.select(SIZES + " AND id = ?", id)
+                        .map((row, _) -> new Size(id, row.getLong("bytes")))
+                        .findOne());
     }
 
     @Override

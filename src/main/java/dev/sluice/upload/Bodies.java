@@ -6,12 +6,10 @@ import dev.sluice.upload.job.Keys;
 import dev.sluice.upload.job.Rejection;
 import dev.sluice.upload.queue.FileStore;
 import dev.sluice.upload.queue.NewFile;
-import dev.sluice.upload.spool.Body;
-import dev.sluice.upload.spool.Spool;
+import dev.sluice.upload.queue.WriteAttempt;
+import dev.sluice.upload.spool.BodyBatch;
 import java.io.OutputStream;
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.List;
+import java.util.Collection;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -30,23 +28,22 @@ import org.jspecify.annotations.Nullable;
 public final class Bodies implements AutoCloseable {
     private static final Pattern HEADER_VALUE = Pattern.compile("[\\x21-\\x7E][\\x20-\\x7E]{0,254}");
 
-    private final Spool spool;
+    private final BodyBatch batch;
+    private final OrphanCleaner orphans;
     private final int most;
     private final Target target;
-    private final List<NewFile.Body> finished = new ArrayList<>();
-    private @Nullable Open open;
+    private boolean ended;
 
     interface Target {
         /** May reject a key before its body is read. */
         default void expect(String key) {}
 
-        FileStore.Added accept(List<NewFile.Body> bodies);
+        FileStore.Appended accept(Collection<NewFile> bodies, WriteAttempt attempt);
     }
 
-    private record Open(Body body, String key, @Nullable String contentType) {}
-
-    Bodies(Spool spool, int most, Target target) {
-        this.spool = spool;
+    Bodies(BodyBatch batch, OrphanCleaner orphans, int most, Target target) {
+        this.batch = batch;
+        this.orphans = orphans;
         this.most = most;
         this.target = target;
     }
@@ -59,51 +56,42 @@ public final class Bodies implements AutoCloseable {
      * @param announcedSize what the sender says will come, or 0 if it does not say
      */
     public OutputStream open(String key, @Nullable String contentType, long announcedSize) {
-        finishOpen();
-        Intake.checkCount(finished.size() + 1, most);
+        Intake.checkCount(batch.size() + 1, most);
         target.expect(Keys.check(key));
         if (contentType != null && !HEADER_VALUE.matcher(contentType).matches()) {
             throw new Rejection(Code.INVALID_REQUEST, "Content-Type must be 1 to 255 characters of printable ASCII");
         }
-        open = new Open(spool.create(announcedSize), key, contentType);
-        return open.body();
+        return batch.open(key, contentType, announcedSize);
     }
 
     /** Takes the last body as complete, and makes them all durable. */
     public Job commit() {
-        finishOpen();
-        if (finished.isEmpty()) {
+        if (batch.size() == 0) {
             throw new Rejection(Code.INVALID_REQUEST, "The request holds no file");
         }
-        spool.sync();
+        batch.sync();
+        var attempt = new WriteAttempt();
+        FileStore.Appended added;
         try {
-            FileStore.Added added = target.accept(List.copyOf(finished));
-            finished.retainAll(new HashSet<>(added.repeats()));
-            return added.job();
-        } catch (RuntimeException e) {
-            // Unless the store said no, the rows may have been committed. If not, the next sweep finds the bodies.
-            if (!(e instanceof Rejection rejection) || rejection.code() == Code.STORE_UNAVAILABLE) {
-                finished.clear();
+            added = target.accept(batch.files(), attempt);
+        } catch (RuntimeException | Error e) {
+            if (!attempt.abandon()) {
+                ended = true;
+                orphans.add(attempt, batch);
             }
             throw e;
         }
+        ended = true;
+        batch.keepAllBut(added.repeats()::get);
+        return added.job();
     }
 
-    /** Removes the bodies that no file needs. */
+    /** Removes the bodies, unless rows name them or may yet. */
     @Override
     public void close() {
-        finished.forEach(body -> spool.delete(body.name()));
-        finished.clear();
-        if (open != null) {
-            open.body().abandon();
-            open = null;
-        }
-    }
-
-    private void finishOpen() {
-        if (open != null) {
-            finished.add(open.body().finish(open.key(), open.contentType()));
-            open = null;
+        if (!ended) {
+            ended = true;
+            batch.discard();
         }
     }
 }

@@ -11,7 +11,10 @@ import dev.sluice.upload.job.Rejection;
 import dev.sluice.upload.queue.FileStore;
 import dev.sluice.upload.queue.Idempotency;
 import dev.sluice.upload.queue.NewFile;
-import java.util.ArrayList;
+import dev.sluice.upload.queue.WriteAttempt;
+import dev.sluice.upload.spool.Manifest;
+import dev.sluice.upload.spool.Scratch;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -22,34 +25,45 @@ public final class Intake {
     private final FileStore files;
     private final RemoteControl remotes;
     private final LiveView live;
+    private final OrphanCleaner orphans;
     private final int maxFiles;
 
-    Intake(Equipment equipment, RemoteControl remotes, LiveView live, int maxFiles) {
+    Intake(Equipment equipment, RemoteControl remotes, LiveView live, OrphanCleaner orphans, int maxFiles) {
         this.equipment = equipment;
         this.files = equipment.store().files();
         this.remotes = remotes;
         this.live = live;
+        this.orphans = orphans;
         this.maxFiles = maxFiles;
     }
 
-    /** Adds files that are on {@code file} remotes. */
-    public Job addListed(String job, List<ListedFile> list) {
+    /** Adds files that are on {@code file} remotes. It goes through the list once, and keeps none of it in memory. */
+    public Job addListed(String job, Collection<ListedFile> list) {
         equipment.store().jobs().get(job);
         checkCount(list.size(), maxFiles);
-        var listed = new ArrayList<NewFile>();
-        for (ListedFile file : list) {
-            remotes.checkSource(file.from());
-            String key = Keys.check(
-                    Objects.requireNonNullElse(file.key(), file.from().name()));
-            listed.add(equipment.sources().listed(key, file.from()));
+        var attempt = new WriteAttempt();
+        try (var listed = new Manifest(scratch())) {
+            for (ListedFile file : list) {
+                remotes.checkSource(file.from());
+                String key = Keys.check(
+                        Objects.requireNonNullElse(file.key(), file.from().name()));
+                listed.add(equipment.sources().listed(key, file.from()));
+            }
+            return withLiveJob(files.append(job, listed, attempt)).job();
+        } finally {
+            var _ = attempt.abandon();
         }
-        return live.of(files.add(job, listed).job());
+    }
+
+    /** Room on the spool's disk for what a request needs only while it lasts. */
+    public Scratch scratch() {
+        return equipment.spool().scratch();
     }
 
     /** Starts taking bodies for a job. */
     public Bodies bodiesFor(String job) {
         boolean closed = equipment.store().jobs().get(job).doneAdding();
-        return new Bodies(equipment.spool(), maxFiles, new Bodies.Target() {
+        return new Bodies(equipment.spool().batch(), orphans, maxFiles, new Bodies.Target() {
             @Override
             public void expect(String key) {
                 // The commit checks this too. Here it spares the caller from sending a large body in vain.
@@ -59,8 +73,8 @@ public final class Intake {
             }
 
             @Override
-            public FileStore.Added accept(List<NewFile.Body> bodies) {
-                return withLiveJob(files.add(job, bodies));
+            public FileStore.Appended accept(Collection<NewFile> bodies, WriteAttempt attempt) {
+                return withLiveJob(files.append(job, bodies, attempt));
             }
         });
     }
@@ -69,10 +83,10 @@ public final class Intake {
     public Bodies bodyFor(String remote, @Nullable String idempotencyKey) {
         remotes.checkDestination(remote, Code.REMOTE_NOT_FOUND);
         var request = JobRequest.to(new Location(remote, ""));
-        return new Bodies(equipment.spool(), 1, bodies -> {
-            NewFile.Body body = bodies.getFirst();
+        return new Bodies(equipment.spool().batch(), orphans, 1, (bodies, attempt) -> {
+            var body = (NewFile.Body) bodies.iterator().next();
             Idempotency idempotency = Jobs.idempotency(idempotencyKey, () -> remote + ':' + body.key() + body.sha256());
-            return files.addAlone(request, body, idempotency);
+            return files.appendAlone(request, body, idempotency, attempt);
         });
     }
 
@@ -84,7 +98,12 @@ public final class Intake {
         }
     }
 
-    private FileStore.Added withLiveJob(FileStore.Added added) {
-        return new FileStore.Added(live.of(added.job()), added.repeats());
+    /** The files are kept by now, so the request must not be refused for want of what is being sent. */
+    private FileStore.Appended withLiveJob(FileStore.Appended added) {
+        try {
+            return new FileStore.Appended(live.of(added.job()), added.repeats());
+        } catch (Rejection _) {
+            return added;
+        }
     }
 }

@@ -13,31 +13,41 @@ import dev.sluice.upload.job.JobState;
 import dev.sluice.upload.job.Keys;
 import dev.sluice.upload.job.Listing;
 import dev.sluice.upload.job.Rejection;
+import dev.sluice.upload.queue.Change;
 import dev.sluice.upload.queue.FileStore;
 import dev.sluice.upload.queue.Idempotency;
 import dev.sluice.upload.queue.JobStore;
+import dev.sluice.upload.queue.LaneId;
 import dev.sluice.upload.queue.Steering;
 import dev.sluice.upload.scan.Filter;
 import dev.sluice.upload.scan.Sources;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
+import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** Making, reading and steering jobs. Every method that steers one is safe to repeat. */
 public final class Jobs {
+    private static final Logger LOG = Logger.getLogger(Jobs.class);
     private static final Duration CANCEL_WAIT = Duration.ofSeconds(20);
     private static final int MAX_IDEMPOTENCY_KEY = 255;
+
+    /** A page of jobs ends early once their locations and globs have this many bytes. */
+    private static final long MAX_PAGE_BYTES = 4 << 20;
 
     private final JobStore jobs;
     private final FileStore files;
     private final Sources sources;
     private final RemoteControl remotes;
     private final LiveView live;
-    private final Finishes finishes;
+    private final JobWatcher watcher;
+    private final JobSizes sizes;
 
     Jobs(Equipment equipment, RemoteControl remotes, LiveView live) {
         this.jobs = equipment.store().jobs();
@@ -45,7 +55,9 @@ public final class Jobs {
         this.sources = equipment.sources();
         this.remotes = remotes;
         this.live = live;
-        this.finishes = new Finishes(equipment.store());
+        this.watcher = new JobWatcher(ids -> live.of(jobs.find(ids)));
+        this.sizes = new JobSizes(jobs);
+        equipment.store().listen(this::hear);
     }
 
     /** Makes a job. With an idempotency key that was used for the same request before, returns that one's job. */
@@ -68,13 +80,44 @@ public final class Jobs {
 
     /** The job as soon as it has finished, or as it is when the time is up. */
     public Job await(String id, Duration timeout) throws InterruptedException {
-        return live.of(finishes.await(id, timeout));
+        return watcher.await(id, timeout);
+    }
+
+    /**
+     * Tells a listener of the job at once, then four times a second, and as soon as it has finished. With very many
+     * followers each hears less often.
+     *
+     * @return what ends the following
+     */
+    public Runnable follow(String id, JobListener listener) {
+        return watcher.follow(id, size(id), listener);
+    }
+
+    /** The bytes of a job's locations and globs, to learn what reading it takes. Zero if there is no such job. */
+    public long size(String id) {
+        return sizes.of(id);
     }
 
     /** A page of jobs, newest first; of any state if that is null. */
     public Listing<Job> list(@Nullable JobState state, int limit, @Nullable String cursor) {
-        List<Job> found = jobs.list(state, Cursors.place(cursor).orElse(null), Cursors.checkLimit(limit) + 1);
-        return Cursors.page(live.of(found), limit, Job::id);
+        return list(state, limit, cursor, _ -> {});
+    }
+
+    /** As the other, but it first tells the sum of the jobs' {@linkplain #size sizes} to a caller that may refuse it. */
+    public Listing<Job> list(@Nullable JobState state, int limit, @Nullable String cursor, LongConsumer beforeReading) {
+        List<JobStore.Size> next = jobs.sizes(state, Cursors.place(cursor).orElse(null), Cursors.checkLimit(limit) + 1);
+        int count = 0;
+        long bytes = 0;
+        while (count < Math.min(limit, next.size()) && bytes < MAX_PAGE_BYTES) {
+            bytes += next.get(count++).bytes();
+        }
+        beforeReading.accept(bytes);
+        Listing<String> ids = Cursors.page(next.stream().map(JobStore.Size::job).toList(), count, id -> id);
+        List<Job> found = jobs.find(ids.items()).stream()
+                .filter(job -> state == null || job.state() == state)
+                .sorted(Comparator.comparing(Job::id).reversed())
+                .toList();
+        return new Listing<>(live.of(found), ids.next());
     }
 
     /** A page of a job's files, in the order of their keys; of any state if that is null. */
@@ -160,6 +203,22 @@ public final class Jobs {
         }
         return new Idempotency(
                 key, UUID.nameUUIDFromBytes(request.get().getBytes(UTF_8)).toString());
+    }
+
+    private void hear(Change change) {
+        if (change instanceof Change.Finished(String job, JobState state, LaneId lane)) {
+            // Jobs of one file can come by the thousand each second, so only their failures are worth a line.
+            Logger.Level usual = lane.shared() ? Logger.Level.DEBUG : Logger.Level.INFO;
+            LOG.logf(
+                    state == JobState.FAILED ? Logger.Level.WARN : usual,
+                    "Job %s to %s: %s",
+                    job,
+                    lane.remote(),
+                    state.word());
+            watcher.refresh(job);
+        } else if (change instanceof Change.Missed) {
+            watcher.refreshAll();
+        }
     }
 
     private Job setMode(String id, Steering.Mode mode) {

@@ -9,6 +9,7 @@ import java.time.Duration;
 /** The upload engine. It accepts requests once it is made, and sends files between {@link #start} and {@link #stop}. */
 public final class Uploader {
     private final Spool spool;
+    private final OrphanCleaner orphans;
     private final Node node;
     private final Jobs jobs;
     private final Intake intake;
@@ -22,7 +23,8 @@ public final class Uploader {
         remotes = new RemoteControl(equipment, node);
         var live = new LiveView(equipment, node);
         jobs = new Jobs(equipment, remotes, live);
-        intake = new Intake(equipment, remotes, live, maxFilesPerRequest);
+        orphans = new OrphanCleaner(equipment.store().files());
+        intake = new Intake(equipment, remotes, live, orphans, maxFilesPerRequest);
     }
 
     /** Takes up the work in the store, that of a crashed process included. */
@@ -32,6 +34,7 @@ public final class Uploader {
 
     /** Starts no more requests, lets the open ones end for as long as {@code grace}, and records how far it came. */
     public void stop(Duration grace) throws InterruptedException {
+        orphans.stop();
         node.stop(grace);
     }
 

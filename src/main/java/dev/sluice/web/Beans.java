@@ -38,6 +38,12 @@ class Beans {
         return engine.uploader();
     }
 
+    @Produces
+    @Singleton
+    MemoryBudget memoryBudget() {
+        return MemoryBudget.forHeap(Runtime.getRuntime().maxMemory());
+    }
+
     /** Comes after the other observers, so that nothing is sent if one of them finds that the service cannot start. */
     void start(@Observes @Priority(Interceptor.Priority.LIBRARY_AFTER) StartupEvent event, Uploader uploader) {
         uploader.start();

@@ -71,7 +71,7 @@ final class JsonFaults {
             case MismatchedInputException mismatch -> subject + " must be " + kindOf(mismatch.getTargetType());
             case InputCoercionException _ -> subject + " is too large a number";
             case StreamConstraintsException _ ->
-                "The JSON is nested more than %d deep, or has a name or number that is far too long"
+                "The JSON is nested more than %d deep, or has a name, text or number that is far too long"
                         .formatted(StrictJson.MAX_DEPTH);
             case JsonEOFException _ -> "The JSON ends too soon: a closing quote or bracket is missing";
             case JsonProcessingException syntax -> syntax(syntax);

@@ -40,10 +40,12 @@ class Metrics {
 
     private final MeterRegistry registry;
     private final Engine engine;
+    private final MemoryBudget budget;
     private Optional<List<Backlog>> backlogs = Optional.empty();
     private long staleAt = System.nanoTime();
 
-    Metrics(MeterRegistry registry, Engine engine) {
+    Metrics(MeterRegistry registry, Engine engine, MemoryBudget budget) {
+        this.budget = budget;
         this.registry = registry;
         this.engine = engine;
     }
@@ -54,6 +56,8 @@ class Metrics {
                 "Size of the bodies in this node's spool",
                 Tags.empty(),
                 engine.uploader()::spoolSize);
+        gauge("sluice.request.memory.bytes", "Memory that requests have reserved", Tags.empty(), budget::used);
+        gauge("sluice.request.memory.max.bytes", "Memory that requests may reserve", Tags.empty(), budget::capacity);
         engine.remotes().forEach((name, remote) -> {
             Tags tags = Tags.of("remote", name);
             queue(name, tags);

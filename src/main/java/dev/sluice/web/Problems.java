@@ -15,13 +15,15 @@ import jakarta.inject.Singleton;
 import jakarta.ws.rs.NotFoundException;
 import jakarta.ws.rs.core.Response;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.regex.Pattern;
+import org.jboss.logging.Logger;
 import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 
 /** Answers every failure with a {@link Problem}, whether it arose in a resource, in a route or in the router. */
 @Singleton
 class Problems {
+    private static final Logger LOG = Logger.getLogger(Problems.class);
+
     /** How long a caller that was refused in the middle of its body has to notice. */
     private static final Duration LINGER = Duration.ofSeconds(5);
 
@@ -39,10 +41,24 @@ class Problems {
     }
 
     void install(@Observes Router router) {
-        router.route().order(Integer.MIN_VALUE).handler(Problems::checkEscapes).failureHandler(Problems::fromRoute);
+        router.route()
+                .order(Integer.MIN_VALUE)
+                .handler(Problems::ignoreHangUps)
+                .handler(Problems::checkEscapes)
+                .failureHandler(Problems::fromRoute);
         for (int status : new int[] {400, 404, 405}) {
             router.errorHandler(status, context -> send(context, Problem.ofStatus(status)));
         }
+    }
+
+    /** Vert.x would log an error for each connection that its caller resets. */
+    private static void ignoreHangUps(RoutingContext context) {
+        context.request().connection().exceptionHandler(Problems::connectionFailed);
+        context.next();
+    }
+
+    private static void connectionFailed(Throwable failure) {
+        LOG.log(failure instanceof Exception ? Logger.Level.DEBUG : Logger.Level.ERROR, "A connection failed", failure);
     }
 
     private static void checkEscapes(RoutingContext context) {
@@ -83,9 +99,7 @@ class Problems {
     /** Closing at once would reset the connection, and a caller that is still sending would never read the answer. */
     private static void discardBody(RoutingContext context) {
         HttpServerRequest request = context.request();
-        boolean hasBody = request.headers().contains(HttpHeaders.TRANSFER_ENCODING)
-                || !"0".equals(Objects.requireNonNullElse(request.getHeader(HttpHeaders.CONTENT_LENGTH), "0"));
-        if (hasBody && !request.isEnded()) {
+        if (RequestBody.isAnnouncedBy(request) && !request.isEnded()) {
             context.response().putHeader(HttpHeaders.CONNECTION, HttpHeaders.CLOSE);
             request.handler(null).resume();
             context.vertx().setTimer(LINGER.toMillis(), _ -> {

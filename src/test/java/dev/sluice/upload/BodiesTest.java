@@ -158,6 +158,27 @@ class BodiesTest extends EngineFixture {
     }
 
     @Test
+    void aLongListIsAddedWholeOrNotAtAllThoughItIsStoredInSlices() throws Exception {
+        SampleFiles.write(source, "a", "a");
+        SampleFiles.write(source, "b", "b");
+        open("", "");
+        String job = sluice.create("{'to': 'partner:'}");
+        var list = new ArrayList<ListedFile>();
+        for (int i = 0; i < 1_300; i++) {
+            list.add(new ListedFile(Location.parse("src:a"), "key " + i % 1_200));
+        }
+        Intake intake = sluice.uploader().intake();
+
+        list.add(new ListedFile(Location.parse("src:b"), "key 0"));
+        assertRejected(Code.KEY_CONFLICT, () -> intake.addListed(job, list));
+        assertThat(sluice.files(job)).isEmpty();
+
+        list.removeLast();
+        assertThat(intake.addListed(job, list).files().total()).isEqualTo(1_200);
+        assertThat(sluice.files(job)).hasSize(1_200);
+    }
+
+    @Test
     void aListIsAddedWholeOrNotAtAll() throws Exception {
         SampleFiles.write(source, "raw/a.jpg", "a");
         start("");

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.pages.Component;
 import dev.sluice.pages.Page;
 import dev.sluice.pages.PageException;
+import dev.sluice.pages.PageMemory;
 import dev.sluice.pages.Pending;
 import io.quarkus.qute.Expression;
 import io.quarkus.qute.ResultNode;
@@ -30,7 +31,9 @@ record ComponentTag(String name, Map<String, Expression> arguments, boolean hasB
     public CompletionStage<ResultNode> resolve(SectionResolutionContext section) {
         return section.evaluate(arguments).thenCompose(values -> {
             var json = new HashMap<String, JsonNode>();
-            arguments.forEach((param, source) -> json.put(param, TemplateValues.toJson(values.get(param), source)));
+            PageMemory memory = Markup.page(section.resolutionContext()).memory();
+            arguments.forEach(
+                    (param, source) -> json.put(param, TemplateValues.toJson(values.get(param), source, memory)));
             return render(section, json);
         });
     }
@@ -38,7 +41,7 @@ record ComponentTag(String name, Map<String, Expression> arguments, boolean hasB
     private CompletionStage<ResultNode> render(SectionResolutionContext section, Map<String, JsonNode> values) {
         Page page = Markup.page(section.resolutionContext());
         FileComponent component = Objects.requireNonNull(all.get(name));
-        return inPlace(component.startMarkup(page, values)).exceptionallyCompose(thrown -> {
+        return inPlace(page, component.startMarkup(page, values)).exceptionallyCompose(thrown -> {
             if (!(cause(thrown) instanceof PageException failure)) {
                 return CompletableFuture.failedFuture(thrown);
             }
@@ -53,7 +56,7 @@ record ComponentTag(String name, Map<String, Expression> arguments, boolean hasB
     }
 
     private CompletionStage<ResultNode> lastResort(Page page, Component<String> fallback) {
-        return inPlace(page.start(fallback)).exceptionally(thrown -> {
+        return inPlace(page, page.start(fallback)).exceptionally(thrown -> {
             if (cause(thrown) instanceof PageException failure) {
                 page.noteGap(name + ".fallback", failure);
             }
@@ -61,9 +64,13 @@ record ComponentTag(String name, Map<String, Expression> arguments, boolean hasB
         });
     }
 
-    /** A result without an expression is not escaped again. */
-    private static CompletionStage<ResultNode> inPlace(Pending<String> html) {
-        return html.stage().thenApply(SingleResultNode::new);
+    /** The markup's memory passes to the text that takes it in. */
+    private static CompletionStage<ResultNode> inPlace(Page page, Pending<String> markup) {
+        return markup.stage()
+                .thenApply(html -> Markup.node(consumer -> {
+                    page.memory().release(PageMemory.sizeOf(html));
+                    consumer.accept(html);
+                }));
     }
 
     private static Throwable cause(Throwable thrown) {

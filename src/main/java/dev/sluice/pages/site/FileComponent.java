@@ -52,7 +52,7 @@ final class FileComponent {
     /** The fallback file, which sees the parameters alone. */
     Optional<Component<String>> fallback(Map<String, JsonNode> arguments) {
         return Optional.ofNullable(fallback)
-                .map(template -> page -> Markup.render(template, variables(arguments), page));
+                .map(template -> page -> Markup.render(template, variables(page, arguments), page));
     }
 
     private <T> Pending<T> start(Page outer, Component<T> component) {
@@ -64,7 +64,7 @@ final class FileComponent {
 
     /** No call runs until this fiber parks, so each finds all the others among the variables, whatever their order. */
     private Variables startCalls(Page page, Map<String, JsonNode> arguments) {
-        Variables variables = variables(arguments);
+        Variables variables = variables(page, arguments);
         if (definition != null) {
             for (Call call : definition.calls()) {
                 variables.expect(call.name(), page.start(new CallRun(name, call, variables)));
@@ -73,7 +73,7 @@ final class FileComponent {
         return variables;
     }
 
-    private Variables variables(Map<String, JsonNode> arguments) {
-        return new Variables(definition == null ? arguments : definition.bind(arguments));
+    private Variables variables(Page page, Map<String, JsonNode> arguments) {
+        return new Variables(definition == null ? arguments : definition.bind(arguments), page.memory());
     }
 }

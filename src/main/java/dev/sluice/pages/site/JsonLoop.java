@@ -46,7 +46,8 @@ record JsonLoop(SectionHelperFactory<?> usual) implements SectionHelperFactory<S
             if (value instanceof Results.NotFound missing) {
                 TemplateValues.requireMerelyAbsent(missing, items);
             } else if (value != null) {
-                return loop.resolve(section);
+                var output = new LoopOutput(section);
+                return loop.resolve(output).thenCompose(_ -> output.result());
             }
             return otherwise == null ? ResultNode.NOOP : section.execute(otherwise, section.resolutionContext());
         });

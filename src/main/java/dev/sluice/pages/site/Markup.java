@@ -4,7 +4,8 @@ import dev.sluice.concurrent.reactor.Fibers;
 import dev.sluice.pages.Page;
 import dev.sluice.pages.PageException;
 import dev.sluice.pages.PageException.Kind;
-import dev.sluice.pages.PageLimits;
+import dev.sluice.pages.PageMemory;
+import dev.sluice.pages.PageText;
 import io.quarkus.qute.CompletedStage;
 import io.quarkus.qute.Engine;
 import io.quarkus.qute.EngineBuilder;
@@ -13,6 +14,7 @@ import io.quarkus.qute.HtmlEscaper;
 import io.quarkus.qute.RawString;
 import io.quarkus.qute.ResolutionContext;
 import io.quarkus.qute.ResultMapper;
+import io.quarkus.qute.ResultNode;
 import io.quarkus.qute.Results;
 import io.quarkus.qute.Template;
 import io.quarkus.qute.TemplateException;
@@ -28,6 +30,7 @@ import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Qute as pages use it: every value is escaped, and a template reaches JSON and nothing else. */
@@ -87,13 +90,13 @@ final class Markup {
 
     /** Fills a template, and fails if one of the variables' calls does, whether or not the template shows it. */
     static String render(Template template, Variables variables, Page page) throws InterruptedException {
-        var html = new StringBuilder();
+        PageText html = newText(page.memory());
         try {
             CompletionStage<?> rendered =
-                    template.data(variables).setAttribute(PAGE, page).consume(text -> append(html, text));
+                    template.data(variables).setAttribute(PAGE, page).consume(html::append);
             var _ = variables.awaitResults();
             var _ = Fibers.await(rendered);
-            return html.toString();
+            return html.join();
         } catch (RuntimeException failure) {
             throw sort(failure, template);
         }
@@ -121,11 +124,18 @@ final class Markup {
         return origin.getTemplateId() + ", line " + origin.getLine();
     }
 
-    private static void append(StringBuilder html, String text) {
-        if (html.length() + text.length() > PageLimits.PAGE_BYTES) {
-            throw new PageException(Kind.TOO_LARGE, "the markup is over " + PageLimits.PAGE_BYTES + " characters");
-        }
-        html.append(text);
+    static PageText newText(PageMemory memory) {
+        return new PageText(memory, "the markup");
+    }
+
+    /** A result that is markup already, and is not escaped again. */
+    static ResultNode node(Consumer<Consumer<String>> writer) {
+        return new ResultNode() {
+            @Override
+            public void process(Consumer<String> consumer) {
+                writer.accept(consumer);
+            }
+        };
     }
 
     /** Qute's own would show a field that is absent as NOT_FOUND. */

@@ -56,7 +56,7 @@ public final class Site {
         if (template == null) {
             throw new PageException(Kind.UNKNOWN, "the pages folder had no page of this name when it was read");
         }
-        return page -> Markup.render(template, new Variables(Map.of("query", json(query))), page);
+        return page -> Markup.render(template, new Variables(Map.of("query", json(query)), page.memory()), page);
     }
 
     /**

@@ -3,6 +3,7 @@ package dev.sluice.pages.site;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sluice.pages.PageMemory;
 import dev.sluice.pages.Pending;
 import io.quarkus.qute.CompletedStage;
 import io.quarkus.qute.Mapper;
@@ -19,9 +20,11 @@ import java.util.concurrent.CompletionStage;
  */
 final class Variables implements Mapper {
     private final Map<String, JsonNode> given;
+    private final PageMemory memory;
     private final Map<String, Pending<JsonNode>> results = new LinkedHashMap<>();
 
-    Variables(Map<String, JsonNode> given) {
+    Variables(Map<String, JsonNode> given, PageMemory memory) {
+        this.memory = memory;
         this.given = given;
     }
 
@@ -57,7 +60,7 @@ final class Variables implements Mapper {
         JsonNode value = given.get(name);
         CompletionStage<JsonNode> json =
                 value != null ? CompletedStage.of(value) : result(name).stage();
-        return json.thenCompose(node -> CompletedStage.of(TemplateValues.of(node)));
+        return json.thenCompose(node -> CompletedStage.of(TemplateValues.of(node, memory)));
     }
 
     private Pending<JsonNode> result(String name) {

@@ -1,8 +1,10 @@
 package dev.sluice.upload.job;
 
+
 /** The catalogue of errors. Programs match on these, so none is ever renamed. */
 public enum Code {
     INVALID_REQUEST(400),
+    DIGEST_MISMATCH(400),
     INVALID_KEY(400),
     INVALID_LOCATION(400),
     UNKNOWN_REMOTE(400),
@@ -30,6 +32,7 @@ public enum Code {
     INTERNAL_ERROR(500),
     UPSTREAM_FAILED(502),
     STORE_UNAVAILABLE(503),
+    SERVER_BUSY(503),
     PAGES_BUSY(503),
     UPSTREAM_TIMEOUT(504),
     SPOOL_FULL(507);

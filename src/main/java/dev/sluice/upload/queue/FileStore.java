@@ -4,6 +4,7 @@ import dev.sluice.upload.job.FileState;
 import dev.sluice.upload.job.Job;
 import dev.sluice.upload.job.JobFile;
 import dev.sluice.upload.job.JobRequest;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
@@ -14,12 +15,30 @@ import org.jspecify.annotations.Nullable;
 public interface FileStore {
     /**
      * Adds all of the files or none. One that the job already has, with the same content or source, is passed over; any
-     * other clash is rejected, and so is a new key for a closed job.
+     * other clash is rejected, and so is a new key for a closed job. It holds only a slice of the files in memory, and
+     * may go through them more than once, on any thread.
      */
-    Added add(String job, List<? extends NewFile> files);
+    Appended append(String job, Collection<? extends NewFile> files, WriteAttempt attempt);
+
+    /** As {@link #append}, for a few files and a caller that need not know what became of a failed write. */
+    default Added add(String job, List<? extends NewFile> files) {
+        return append(job, files, new WriteAttempt()).among(files);
+    }
 
     /** Makes a closed job of one body in its remote's shared lane, unless this idempotency key made one before. */
-    Added addAlone(JobRequest request, NewFile.Body body, @Nullable Idempotency idempotency);
+    Appended appendAlone(
+            JobRequest request, NewFile.Body body, @Nullable Idempotency idempotency, WriteAttempt attempt);
+
+    /** As {@link #appendAlone}, for a caller that need not know what became of a failed write. */
+    default Added addAlone(JobRequest request, NewFile.Body body, @Nullable Idempotency idempotency) {
+        return appendAlone(request, body, idempotency, new WriteAttempt()).among(List.of(body));
+    }
+
+    /**
+     * Whether an abandoned attempt has committed or never will, so that reading now shows all that it ever adds. It is
+     * rejected while the store cannot be written.
+     */
+    boolean hasEnded(WriteAttempt attempt);
 
     /** Those of these keys that the job has, in the order of their keys. */
     List<JobFile> find(String job, Collection<String> keys);
@@ -39,4 +58,15 @@ public interface FileStore {
      * @param repeats the files that were passed over
      */
     record Added(Job job, List<NewFile> repeats) {}
+
+    /**
+     * The result of adding any number of files.
+     *
+     * @param repeats the places, counted from 0, of the files that were passed over
+     */
+    record Appended(Job job, BitSet repeats) {
+        private Added among(List<? extends NewFile> files) {
+            return new Added(job, repeats.stream().<NewFile>mapToObj(files::get).toList());
+        }
+    }
 }

@@ -3,7 +3,9 @@ package dev.sluice.upload.queue;
 import dev.sluice.upload.job.Job;
 import dev.sluice.upload.job.JobRequest;
 import dev.sluice.upload.job.JobState;
+import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,15 @@ public interface JobStore {
 
     /** Up to {@code limit} jobs, newest first, that are older than the job with the id {@code before}. */
     List<Job> list(@Nullable JobState state, @Nullable String before, int limit);
+
+    /** Those of these jobs that exist, in any order. */
+    List<Job> find(Collection<String> ids);
+
+    /** The sizes of the jobs that {@link #list} would give, without reading the jobs. */
+    List<Size> sizes(@Nullable JobState state, @Nullable String before, int limit);
+
+    /** The bytes of a job's locations and globs, which never change; empty if there is no such job. */
+    Optional<Size> size(String id);
 
     /** Changes how a job runs. The mode of one that is finished or being cancelled stays as it is. */
     Job steer(String id, UnaryOperator<Steering> change);
@@ -32,4 +43,7 @@ public interface JobStore {
 
     /** Forgets a finished job. Without {@code force}, one that holds an undelivered body is rejected. */
     void forget(String id, boolean force);
+
+    /** The bytes of a job's locations and globs. Globs can make it a megabyte and more. */
+    record Size(String job, long bytes) {}
 }

@@ -12,7 +12,7 @@ import java.security.MessageDigest;
 import org.jspecify.annotations.Nullable;
 
 /** A body on its way into the spool. A write that cannot be kept throws a {@code Rejection}. Not for several threads. */
-public final class Body extends OutputStream {
+final class Body extends OutputStream {
     private final Spool spool;
     private final String name;
     private final FileChannel file;
@@ -49,10 +49,16 @@ public final class Body extends OutputStream {
         }
     }
 
-    /** Syncs what was written, and describes it as a file of a job. */
-    public NewFile.Body finish(String key, @Nullable String contentType) {
+    long size() {
+        return size;
+    }
+
+    /** Closes it, and describes it as a file of a job. Without a sync, the caller must make it durable. */
+    NewFile.Body finish(String key, @Nullable String contentType, boolean sync) {
         try (file) {
-            file.force(false);
+            if (sync) {
+                spool.force(file);
+            }
         } catch (IOException e) {
             throw Spool.unwritable(e);
         }
@@ -60,12 +66,12 @@ public final class Body extends OutputStream {
     }
 
     /** Removes a body that will not be finished. */
-    public void abandon() {
+    void abandon() {
         spool.release(size);
         try (file) {
             Files.deleteIfExists(spool.path(name));
         } catch (IOException e) {
-            throw Spool.unwritable(e);
+            Spool.warnThatItStays(name, e);
         }
     }
 }

@@ -10,7 +10,12 @@ import dev.sluice.upload.job.Job;
 import dev.sluice.upload.job.JobJson;
 import dev.sluice.upload.job.ListedFile;
 import dev.sluice.upload.job.Rejection;
-import dev.sluice.web.Access;
+import dev.sluice.upload.spool.Scratch;
+import dev.sluice.web.Admission;
+import dev.sluice.web.JsonBodies;
+import dev.sluice.web.MemoryBudget;
+import dev.sluice.web.RequestBody;
+import dev.sluice.web.RequestMemory;
 import dev.sluice.web.StrictJson;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.subscription.Cancellable;
@@ -21,13 +26,9 @@ import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.core.MediaType;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -43,16 +44,25 @@ class FileRoutes {
     private final Jobs jobs;
     private final Intake intake;
     private final StrictJson json;
+    private final JsonBodies jsonBodies;
+    private final MemoryBudget budget;
 
-    FileRoutes(Uploader uploader, StrictJson json) {
+    /** What a request does with its body, on a fiber. */
+    private interface Work {
+        Job take(RequestBody body) throws IOException, InterruptedException;
+    }
+
+    FileRoutes(Uploader uploader, StrictJson json, JsonBodies jsonBodies, MemoryBudget budget) {
         this.jobs = uploader.jobs();
         this.intake = uploader.intake();
         this.json = json;
+        this.jsonBodies = jsonBodies;
+        this.budget = budget;
     }
 
     /** Comes before Quarkus's limit on bodies. The spool has its own. */
     void install(@Observes Router router) {
-        router.route().order(Access.ORDER + 1).handler(this::route);
+        router.route().order(Admission.ORDER + 1).handler(this::route);
     }
 
     private void route(RoutingContext context) {
@@ -67,7 +77,7 @@ class FileRoutes {
             case "PUT remotes key", "PUT remotes" -> sendAlone(context, owner, key);
             case "PUT jobs key", "PUT jobs" -> addOne(context, owner, key);
             case "POST jobs" -> addMany(context, owner);
-            case "GET jobs key", "HEAD jobs key" -> answer(context, 200, Fibers.uni(() -> jobs.file(owner, key)));
+            case "GET jobs key", "HEAD jobs key" -> getOne(context, owner, key);
             case "GET jobs", "HEAD jobs" -> context.next();
             default -> context.fail(405);
         }
@@ -77,71 +87,110 @@ class FileRoutes {
         HttpServerRequest request = context.request();
         Duration patience = Query.patience(request.getParam("wait"));
         String idempotencyKey = request.getHeader("Idempotency-Key");
-        var body = new RequestBody(request);
-        accept(context, patience, () -> spool(body, key, intake.bodyFor(remote, idempotencyKey)));
+        accept(context, patience, body -> {
+            try (Bodies bodies = intake.bodyFor(remote, idempotencyKey)) {
+                spool(body, key, bodies);
+                return bodies.commit();
+            }
+        });
     }
 
     private void addOne(RoutingContext context, String job, String key) {
-        var body = new RequestBody(context.request());
-        accept(context, Duration.ZERO, () -> spool(body, key, intake.bodiesFor(job)));
+        accept(context, Duration.ZERO, body -> {
+            try (Bodies bodies = intake.bodiesFor(job)) {
+                spool(body, key, bodies);
+                reserveForJob(context, job);
+                return bodies.commit();
+            }
+        });
     }
 
     private void addMany(RoutingContext context, String job) {
-        var body = new RequestBody(context.request());
         accept(
                 context,
                 Duration.ZERO,
-                () -> body.is(MediaType.MULTIPART_FORM_DATA) ? addForm(job, body) : addList(job, body));
+                body -> body.is(MediaType.MULTIPART_FORM_DATA)
+                        ? addForm(context, job, body)
+                        : addList(context, job, body));
     }
 
-    private static Job spool(RequestBody body, String key, Bodies bodies) throws IOException, InterruptedException {
-        try (bodies) {
-            // What curl says of any body, when it is told nothing.
-            String type = body.is(MediaType.APPLICATION_FORM_URLENCODED) ? null : body.contentType();
-            body.drainTo(bodies.open(key, type, body.announcedSize())::write);
-            return bodies.commit();
-        }
+    private void getOne(RoutingContext context, String job, String key) {
+        answer(context, 200, Fibers.uni(() -> {
+            reserveForJob(context, job);
+            return jobs.file(job, key);
+        }));
     }
 
-    private Job addForm(String job, RequestBody body) throws IOException, InterruptedException {
-        try (Bodies bodies = intake.bodiesFor(job)) {
+    /** Call it only once the body is in, so that a slow sender does not hold this memory. */
+    private void reserveForJob(RoutingContext context, String job) {
+        RequestMemory.of(context).reserveForJob(jobs.size(job));
+    }
+
+    private static void spool(RequestBody body, String key, Bodies bodies) throws IOException, InterruptedException {
+        // What curl says of any body, when it is told nothing.
+        String type = body.is(MediaType.APPLICATION_FORM_URLENCODED) ? null : body.contentType();
+        body.drainTo(bodies.open(key, type, body.announcedSize())::write);
+    }
+
+    private Job addForm(RoutingContext context, String job, RequestBody body) throws IOException, InterruptedException {
+        try (Bodies bodies = intake.bodiesFor(job);
+                MemoryBudget.Reservation headers = budget.open()) {
             var form = new Form(String.valueOf(body.contentType()), (key, type) -> bodies.open(key, type, 0));
-            body.drainTo(form::read);
+            body.drainTo(chunk -> {
+                form.read(chunk);
+                long more = form.memoryHeld() - headers.held();
+                if (more <= 0) {
+                    headers.adjust(more);
+                } else if (!headers.tryGrow(more)) {
+                    throw MemoryBudget.exhausted();
+                }
+            });
             form.checkComplete();
+            reserveForJob(context, job);
             return bodies.commit();
         }
     }
 
-    private Job addList(String job, RequestBody body) throws IOException, InterruptedException {
-        json.checkSize(body.announcedSize());
-        var text = new ByteArrayOutputStream();
-        body.drainTo(chunk -> {
-            json.checkSize((long) text.size() + chunk.length);
-            text.write(chunk);
-        });
-        List<ListedFile> files = Arrays.asList(json.read(text.toByteArray(), ListedFile[].class));
-        if (files.contains(null)) {
-            throw new Rejection(Code.INVALID_REQUEST, "'[%d]' must be an object".formatted(files.indexOf(null)));
+    private Job addList(RoutingContext context, String job, RequestBody body) throws IOException, InterruptedException {
+        try (Scratch text = jsonBodies.receive(body)) {
+            reserveForJob(context, job);
+            return intake.addListed(job, json.readList(text, ListedFile.class, RequestMemory.of(context)));
         }
-        return intake.addListed(job, files);
+    }
+
+    /** Either header would make the bytes something other than the file. */
+    private static void checkPlain(HttpServerRequest request) {
+        if (request.headers().contains(HttpHeaders.CONTENT_RANGE)) {
+            throw new Rejection(Code.INVALID_REQUEST, "A file is sent whole: leave out Content-Range");
+        }
+        String encoding = request.getHeader(HttpHeaders.CONTENT_ENCODING);
+        if (encoding != null && !encoding.equalsIgnoreCase("identity")) {
+            throw new Rejection(
+                    Code.UNSUPPORTED_MEDIA_TYPE, "A body is kept as it is sent: leave out Content-Encoding");
+        }
     }
 
     /**
      * Answers 202 once the work has made the request durable. A caller that hangs up must not interrupt that work,
      * which shares the sync of the spool's folder with other requests; it notices by itself that the body broke off.
      */
-    private void accept(RoutingContext context, Duration patience, Callable<Job> work) {
+    private void accept(RoutingContext context, Duration patience, Work work) {
+        checkPlain(context.request());
+        var body = new RequestBody(context.request(), budget);
         Uni<Job> accepted = Uni.createFrom()
                 .emitter(emitter -> Thread.startVirtualThread(() -> {
-                    try {
-                        emitter.complete(work.call());
+                    try (body) {
+                        emitter.complete(work.take(body));
                     } catch (Throwable e) {
                         emitter.fail(e);
                     }
                 }));
         if (patience.isPositive()) {
             // The body is safe whatever becomes of the wait, so the answer stays 202.
-            accepted = accepted.chain(job -> Fibers.uni(() -> jobs.await(job.id(), patience))
+            accepted = accepted.chain(job -> Fibers.uni(() -> {
+                        RequestMemory.of(context).startWatching();
+                        return jobs.await(job.id(), patience);
+                    })
                     .onFailure(Rejection.class)
                     .recoverWithItem(job));
         }

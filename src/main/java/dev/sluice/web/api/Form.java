@@ -5,11 +5,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.sluice.upload.job.Code;
 import dev.sluice.upload.job.Keys;
 import dev.sluice.upload.job.Rejection;
+import dev.sluice.web.DigestCheck;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.WritableByteChannel;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
@@ -24,6 +26,9 @@ final class Form implements MultipartParser.PartHandler {
     /** The parser holds a part's headers in memory, so there is a limit to what may come between two files. */
     private static final int MAX_BETWEEN_FILES = 256 << 10;
 
+    /** The memory for each byte of headers that are as short as can be. */
+    private static final int HEADER_EXPANSION = 32;
+
     private static final Pattern PARAMETER =
             Pattern.compile(";\\s*+([\\w*-]++)\\s*+=\\s*+(?:\"((?:[^\"\\\\]++|\\\\.)*+)\"|([^;]*+))");
 
@@ -33,6 +38,9 @@ final class Form implements MultipartParser.PartHandler {
     private final Opener opener;
     private final MultipartParser.ParseState parser;
     private WritableByteChannel file = Channels.newChannel(OutputStream.nullOutputStream());
+    private DigestCheck digests = new DigestCheck(_ -> List.of());
+    private String key = "";
+    private ByteBuffer chunk = ByteBuffer.allocate(0);
     private long sinceFile;
 
     interface Opener {
@@ -47,16 +55,24 @@ final class Form implements MultipartParser.PartHandler {
         parser = MultipartParser.beginParse(this, boundary.getBytes(ISO_8859_1), ISO_8859_1.name());
     }
 
-    void read(byte[] chunk) {
-        sinceFile += chunk.length;
+    void read(byte[] bytes) {
+        sinceFile += bytes.length;
+        chunk = ByteBuffer.wrap(bytes);
         try {
-            parser.parse(ByteBuffer.wrap(chunk));
+            parser.parse(chunk);
         } catch (IOException _) {
             throw invalid("The headers of a part of the form cannot be read");
+        } finally {
+            chunk = ByteBuffer.allocate(0);
         }
         if (sinceFile > MAX_BETWEEN_FILES) {
             throw invalid("The form has over %d bytes that belong to no file".formatted(MAX_BETWEEN_FILES));
         }
+    }
+
+    /** The most memory that the parser holds now, for headers whose end it has yet to see. */
+    long memoryHeld() {
+        return parser.isComplete() ? 0 : HEADER_EXPANSION * sinceFile;
     }
 
     void checkComplete() {
@@ -71,19 +87,23 @@ final class Form implements MultipartParser.PartHandler {
         if (encoding != null && !UNENCODED.contains(encoding.toLowerCase(Locale.ROOT))) {
             throw invalid("A form's files are kept as they are sent: leave out Content-Transfer-Encoding");
         }
-        String key = key(Objects.requireNonNullElse(headers.getFirst("Content-Disposition"), ""));
+        digests = new DigestCheck(name -> Objects.requireNonNullElse(headers.get(name), List.of()));
+        key = key(Objects.requireNonNullElse(headers.getFirst("Content-Disposition"), ""));
         file = Channels.newChannel(opener.open(key, headers.getFirst("Content-Type")));
-        sinceFile = 0;
+        sinceFile = chunk.remaining();
     }
 
     @Override
     public void data(ByteBuffer bytes) throws IOException {
+        digests.update(bytes);
         file.write(bytes);
-        sinceFile = 0;
+        sinceFile = chunk.remaining();
     }
 
     @Override
-    public void endPart() {}
+    public void endPart() {
+        digests.verify("The form's file '%s'".formatted(Keys.abbreviate(key)));
+    }
 
     private static String key(String disposition) {
         return parameter(disposition, "filename*")

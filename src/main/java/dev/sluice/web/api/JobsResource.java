@@ -12,13 +12,13 @@ import dev.sluice.upload.job.JobRequest;
 import dev.sluice.upload.job.JobState;
 import dev.sluice.upload.job.ListedFile;
 import dev.sluice.upload.job.Listing;
-import dev.sluice.upload.job.Rejection;
+import dev.sluice.web.RequestMemory;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.smallrye.common.annotation.Blocking;
 import io.smallrye.common.annotation.RunOnVirtualThread;
-import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.DELETE;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.PATCH;
@@ -32,10 +32,9 @@ import java.time.Duration;
 import org.jboss.resteasy.reactive.RestHeader;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jboss.resteasy.reactive.RestResponse;
-import org.jboss.resteasy.reactive.RestStreamElementType;
 import org.jspecify.annotations.Nullable;
 
-/** Making, reading and steering jobs. The routes that carry a key or a file are in {@link FileRoutes}. */
+/** Making, reading and steering jobs. The routes that carry a key or a file are in {@link FileRoutes}, and that of events in {@link EventRoutes}. */
 @Path(JobsResource.PATH)
 @Produces(MediaType.APPLICATION_JSON)
 @RunOnVirtualThread
@@ -44,16 +43,20 @@ import org.jspecify.annotations.Nullable;
             Listing.class,
             JobFile.class,
             ListedFile.class,
-            ListedFile[].class,
             JobRequest.class,
             JobsResource.Patch.class
         })
 public class JobsResource {
     static final String PATH = "/api/v1/jobs";
 
-    private static final Duration BETWEEN_EVENTS = Duration.ofMillis(250);
+    /** The memory for one item of a page, with the longest key and reason, as an object and as text. */
+    private static final long PER_ITEM = 8 << 10;
+
+    /** Few, since a slow reader keeps them in memory. */
+    private static final int CSV_ROWS_AT_ONCE = 100;
 
     private final Jobs jobs;
+    private final RoutingContext currentRequest;
 
     /** It has setters because a field that is null and one that is left out mean different things. */
     static final class Patch {
@@ -70,8 +73,9 @@ public class JobsResource {
         }
     }
 
-    JobsResource(Uploader uploader) {
-        jobs = uploader.jobs();
+    JobsResource(Uploader uploader, RoutingContext currentRequest) {
+        this.jobs = uploader.jobs();
+        this.currentRequest = currentRequest;
     }
 
     @POST
@@ -86,7 +90,13 @@ public class JobsResource {
     @GET
     public Listing<Job> list(
             @RestQuery @Nullable String state, @RestQuery @Nullable String limit, @RestQuery @Nullable String cursor) {
-        return jobs.list(Query.optional(state, JobState::parse), Query.limit(limit), cursor);
+        int count = Query.limit(limit);
+        RequestMemory memory = RequestMemory.of(currentRequest);
+        return jobs.list(
+                Query.optional(state, JobState::parse),
+                count,
+                cursor,
+                size -> memory.reserve(PER_ITEM * count + RequestMemory.forJobs(size)));
     }
 
     /** Gives a Uni so that the wait ends when the caller hangs up. */
@@ -95,19 +105,26 @@ public class JobsResource {
     @Blocking
     public Uni<Job> get(String id, @RestQuery @Nullable String wait) {
         Duration patience = Query.patience(wait);
-        // A second fiber would queue once more behind the transfers.
-        return patience.isZero() ? Uni.createFrom().item(jobs.get(id)) : Fibers.uni(() -> jobs.await(id, patience));
+        reserveFor(id);
+        if (patience.isZero()) {
+            // A second fiber would queue once more behind the transfers.
+            return Uni.createFrom().item(jobs.get(id));
+        }
+        RequestMemory.of(currentRequest).startWatching();
+        return Fibers.uni(() -> jobs.await(id, patience));
     }
 
     @PATCH
     @Path("{id}")
     public Job change(String id, Patch patch) {
+        reserveFor(id);
         return jobs.change(id, patch.change);
     }
 
     @DELETE
     @Path("{id}")
     public void forget(String id, @RestQuery @Nullable String force) {
+        reserveFor(id);
         jobs.forget(id, Query.flag("force", force));
     }
 
@@ -123,59 +140,59 @@ public class JobsResource {
             HttpServerRequest request) {
         FileState wanted = Query.optional(state, FileState::parse);
         if (FilesCsv.isFirstOf(headers.getAcceptableMediaTypes())) {
-            var csv = new FilesCsv(after -> jobs.files(id, wanted, Listing.MAX_LIMIT, after), request.connection());
+            reserveFor(id, CSV_ROWS_AT_ONCE);
+            var csv = new FilesCsv(after -> jobs.files(id, wanted, CSV_ROWS_AT_ONCE, after), request.connection());
             return Response.ok(csv, FilesCsv.MEDIA_TYPE + ";charset=UTF-8").build();
         }
-        return Response.ok(jobs.files(id, wanted, Query.limit(limit), cursor), MediaType.APPLICATION_JSON)
+        int count = Query.limit(limit);
+        reserveFor(id, count);
+        return Response.ok(jobs.files(id, wanted, count, cursor), MediaType.APPLICATION_JSON)
                 .build();
-    }
-
-    /** A stream that the store's absence cuts simply ends: a client that connects again is told why. */
-    @GET
-    @Path("{id}/events")
-    @Produces(MediaType.SERVER_SENT_EVENTS)
-    @RestStreamElementType(MediaType.APPLICATION_JSON)
-    @Blocking
-    public Multi<Job> events(String id) {
-        Job first = jobs.get(id);
-        if (first.state().finished()) {
-            return Multi.createFrom().item(first);
-        }
-        Multi<Job> rest = Fibers.uni(() -> jobs.await(id, BETWEEN_EVENTS))
-                .repeat()
-                .whilst(job -> !job.state().finished())
-                .onFailure(Rejection.class)
-                .recoverWithCompletion();
-        return Multi.createFrom().item(first).onCompletion().switchTo(rest);
     }
 
     @POST
     @Path("{id}/done-adding")
     public Job doneAdding(String id) {
+        reserveFor(id);
         return jobs.doneAdding(id);
     }
 
     @POST
     @Path("{id}/pause")
     public Job pause(String id) {
+        reserveFor(id);
         return jobs.pause(id);
     }
 
     @POST
     @Path("{id}/resume")
     public Job resume(String id) {
+        reserveFor(id);
         return jobs.resume(id);
     }
 
     @POST
     @Path("{id}/cancel")
     public Job cancel(String id) throws InterruptedException {
+        reserveFor(id);
         return jobs.cancel(id);
     }
 
     @POST
     @Path("{id}/retry")
     public Job retry(String id) {
+        reserveFor(id);
         return jobs.retry(id);
+    }
+
+    private void reserveFor(String job) {
+        reserveFor(job, 0);
+    }
+
+    /** Takes the memory for reading a job and so many of its files. */
+    private void reserveFor(String job, int files) {
+        // A limit out of range is rejected later, by its name.
+        long items = Math.clamp(files, 0, Listing.MAX_LIMIT);
+        RequestMemory.of(currentRequest).reserve(RequestMemory.forJobs(jobs.size(job)) + PER_ITEM * items);
     }
 }

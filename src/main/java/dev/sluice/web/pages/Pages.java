@@ -11,16 +11,24 @@ import dev.sluice.pages.Composed;
 import dev.sluice.pages.Composer;
 import dev.sluice.pages.Json;
 import dev.sluice.pages.PageException;
+import dev.sluice.pages.PageMemory;
 import dev.sluice.remote.wire.PercentEncoding;
 import dev.sluice.upload.job.Code;
 import dev.sluice.upload.job.Rejection;
+import dev.sluice.web.MemoryBudget;
+import dev.sluice.web.RequestMemory;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Vertx;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
-import java.util.function.Function;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetEncoder;
+import java.nio.charset.CodingErrorAction;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -36,9 +44,13 @@ public class Pages {
     private static final int MOST_GAPS_NAMED = 20;
 
     private final Composer composer;
+    private final MemoryBudget budget;
+    private final RoutingContext currentRequest;
     private final FailureLog log = new FailureLog();
 
-    Pages(Vertx vertx, Engine engine, Settings settings) {
+    Pages(Vertx vertx, Engine engine, Settings settings, MemoryBudget budget, RoutingContext currentRequest) {
+        this.budget = budget;
+        this.currentRequest = currentRequest;
         composer = new Composer(vertx, engine.remotes(), settings.pagesTimeout());
     }
 
@@ -49,7 +61,7 @@ public class Pages {
 
     /** An answer whose body is the component's markup, which it must have escaped. */
     public Uni<Response> html(Supplier<Component<String>> root) {
-        return answer(root, html -> html, MediaType.TEXT_HTML + ";charset=UTF-8");
+        return answer(root, (html, _) -> html, MediaType.TEXT_HTML + ";charset=UTF-8");
     }
 
     /** An answer whose body is the component's JSON. */
@@ -57,11 +69,17 @@ public class Pages {
         return answer(root, Json::text, MediaType.APPLICATION_JSON);
     }
 
-    private <T> Uni<Response> answer(Supplier<Component<T>> root, Function<T, String> asText, String type) {
+    private <T> Uni<Response> answer(
+            Supplier<Component<T>> root, BiFunction<T, PageMemory, String> asText, String type) {
+        RequestMemory request = RequestMemory.of(currentRequest);
         return Fibers.uni(() -> {
-            try {
-                Composed<T> page = composer.compose(root.get());
-                return response(page, asText.apply(page.value()), type);
+            try (var account = new BudgetAccount(budget)) {
+                var memory = new PageMemory(account);
+                Composed<String> page = compose(root.get(), asText, memory);
+                memory.keepOnly(PageMemory.sizeOf(page.value()));
+                byte[] body = utf8(page.value(), memory);
+                request.add(body.length);
+                return response(page, body, type);
             } catch (PageException failure) {
                 Code code = codeOf(failure);
                 if (code.status() >= 500) {
@@ -72,8 +90,33 @@ public class Pages {
         });
     }
 
-    private Response response(Composed<?> page, String body, String type) {
-        var response = Response.ok(body.getBytes(UTF_8), type).header("X-Content-Type-Options", "nosniff");
+    /** The result holds none of the page's answers. */
+    private <T> Composed<String> compose(Component<T> root, BiFunction<T, PageMemory, String> asText, PageMemory memory)
+            throws InterruptedException {
+        Composed<T> page = composer.compose(root, memory);
+        return new Composed<>(asText.apply(page.value(), memory), page.gaps());
+    }
+
+    /** {@link String#getBytes} would first take three bytes for each character. */
+    private static byte[] utf8(String text, PageMemory memory) {
+        CharsetEncoder encoder = UTF_8.newEncoder().onMalformedInput(CodingErrorAction.REPLACE);
+        int size = text.codePoints().map(Pages::utf8Length).sum();
+        memory.reserve(size);
+        ByteBuffer bytes = ByteBuffer.allocate(size);
+        encoder.encode(CharBuffer.wrap(text), bytes, true);
+        return bytes.array();
+    }
+
+    /** Half of a surrogate pair becomes a question mark. */
+    private static int utf8Length(int codePoint) {
+        if (codePoint > Character.MAX_VALUE) {
+            return 4;
+        }
+        return codePoint < 0x80 || Character.isSurrogate((char) codePoint) ? 1 : codePoint < 0x800 ? 2 : 3;
+    }
+
+    private Response response(Composed<?> page, byte[] body, String type) {
+        var response = Response.ok(body, type).header("X-Content-Type-Options", "nosniff");
         if (page.partial()) {
             page.gaps().forEach(gap -> log.note("A page went on without " + nameOf(gap), gap.failure()));
             String names = page.gaps().stream()

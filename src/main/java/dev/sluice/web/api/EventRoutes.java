@@ -1,0 +1,62 @@
+package dev.sluice.web.api;
+
+import dev.sluice.upload.Jobs;
+import dev.sluice.upload.Uploader;
+import dev.sluice.web.Admission;
+import dev.sluice.web.RequestMemory;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.ext.web.MIMEHeader;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.util.List;
+import java.util.Set;
+
+/** The route of a job's events. It writes them itself, because a resource cannot tell whether its caller reads. */
+@Singleton
+class EventRoutes {
+    private static final Set<String> ACCEPTED = Set.of("*/*", "text/*", "text/event-stream");
+
+    private final Jobs jobs;
+
+    EventRoutes(Uploader uploader) {
+        jobs = uploader.jobs();
+    }
+
+    void install(@Observes Router router) {
+        router.route(JobsResource.PATH + "/:id/events")
+                .order(Admission.ORDER + 3)
+                .handler(this::route);
+    }
+
+    private void route(RoutingContext context) {
+        HttpMethod method = context.request().method();
+        List<MIMEHeader> accept = context.parsedHeaders().accept();
+        if (!method.equals(HttpMethod.GET) && !method.equals(HttpMethod.HEAD)) {
+            context.fail(405);
+        } else if (!accept.isEmpty() && accept.stream().noneMatch(EventRoutes::allowsEvents)) {
+            context.fail(406);
+        } else {
+            follow(context, context.pathParam("id"));
+        }
+    }
+
+    private void follow(RoutingContext context, String id) {
+        var stream = new EventStream(context);
+        RequestMemory memory = RequestMemory.of(context);
+        Thread.startVirtualThread(() -> {
+            try {
+                memory.reserveForJob(jobs.size(id));
+                memory.startWatching();
+                stream.whenOver(jobs.follow(id, stream));
+            } catch (RuntimeException e) {
+                stream.failed(e);
+            }
+        });
+    }
+
+    private static boolean allowsEvents(MIMEHeader type) {
+        return ACCEPTED.stream().anyMatch((type.component() + "/" + type.subComponent())::equalsIgnoreCase);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.sluice.web.pages;
+
+import dev.sluice.concurrent.reactor.Fibers;
+import dev.sluice.pages.MemoryAccount;
+import dev.sluice.web.MemoryBudget;
+import java.util.Optional;
+
+/** A page's memory, from the budget of all requests. Closing gives it all back. */
+final class BudgetAccount implements MemoryAccount, AutoCloseable {
+    private final MemoryBudget budget;
+    private final MemoryBudget.Reservation reservation;
+
+    BudgetAccount(MemoryBudget budget) {
+        this.budget = budget;
+        reservation = budget.open();
+    }
+
+    @Override
+    public long limit() {
+        return budget.largest();
+    }
+
+    @Override
+    public boolean tryReserve(long bytes) {
+        return reservation.tryGrow(bytes);
+    }
+
+    @Override
+    public void adjust(long bytes) {
+        reservation.adjust(bytes);
+    }
+
+    @Override
+    public Optional<Loan> borrow(long bytes) throws InterruptedException {
+        MemoryBudget.Reservation loan = reservation.temporary();
+        boolean granted = false;
+        try {
+            granted = Fibers.await(loan.grow(bytes));
+            return granted ? Optional.of(loan::close) : Optional.empty();
+        } finally {
+            if (!granted) {
+                loan.close();
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        reservation.close();
+    }
+}
