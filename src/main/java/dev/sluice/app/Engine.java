@@ -109,9 +109,11 @@ public final class Engine implements AutoCloseable {
     }
 
     private static void warnOf(DataFolder.OtherSpool spool) {
-        LOG.warn(("%s holds %d bodies (%d bytes) that were accepted with another database, so they will not be delivered."
-                        + " To deliver them, restore sluice.db or set sluice.database.url as it was, and start again."
-                        + " To give them up, delete that folder; Sluice never does").formatted(spool.path(), spool.bodies(), spool.bytes()));
+        LOG.warn(
+                ("%s holds %d bodies (%d bytes) that were accepted with another database, so they will not be delivered."
+                                + " To deliver them, restore sluice.db or set sluice.database.url as it was, and start again."
+                                + " To give them up, delete that folder; Sluice never does")
+                        .formatted(spool.path(), spool.bodies(), spool.bytes()));
     }
 
     private static Store openStore(Settings settings, DataFolder folder, InstantSource clock) throws IOException {

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /**
@@ -37,20 +38,23 @@ public record UrlRemote(RemoteSettings settings, String path, List<String> warni
      * Reads {@code s3://bucket/prefix}, {@code http(s)://} or {@code dav(s)://}.
      *
      * @param headers each as {@code Name: value}
+     * @param tenant empty to tell it from the login and the headers
      * @param env for the AWS variables
      * @throws SettingsException if something is wrong; the message repeats neither the URL nor a header's value
      */
-    public static UrlRemote parse(String url, List<String> headers, RemoteLimits limits, Map<String, String> env) {
+    public static UrlRemote parse(
+            String url, List<String> headers, Optional<String> tenant, RemoteLimits limits, Map<String, String> env) {
         String[] parts = url.split("://", 2);
+        UnaryOperator<Endpoint> complete = endpoint -> with(headers, endpoint.withTenant(tenant));
         String scheme = parts.length == 2 ? parts[0].toLowerCase(Locale.ROOT) : "";
         try {
             return switch (scheme) {
-                case "s3" -> s3(parts[1], headers, limits, new AwsConfig(env));
+                case "s3" -> s3(parts[1], complete, limits, new AwsConfig(env));
                 case "http", "https" ->
-                    new UrlRemote(HttpSettings.of(NAME, with(headers, Endpoint.of(url)), limits), "", List.of());
+                    new UrlRemote(HttpSettings.of(NAME, complete.apply(Endpoint.of(url)), limits), "", List.of());
                 case "dav", "davs" -> {
                     Endpoint endpoint = Endpoint.of(scheme.replace("dav", "http") + "://" + parts[1]);
-                    yield new UrlRemote(new WebDavSettings(NAME, with(headers, endpoint), limits), "", List.of());
+                    yield new UrlRemote(new WebDavSettings(NAME, complete.apply(endpoint), limits), "", List.of());
                 }
                 default -> throw new IllegalArgumentException("a URL must start with s3://, http(s):// or dav(s)://");
             };
@@ -60,7 +64,7 @@ public record UrlRemote(RemoteSettings settings, String path, List<String> warni
     }
 
     /** As with the AWS CLI, the prefix is taken as it is written, and is not percent-decoded. */
-    private static UrlRemote s3(String rest, List<String> headers, RemoteLimits limits, AwsConfig aws) {
+    private static UrlRemote s3(String rest, UnaryOperator<Endpoint> complete, RemoteLimits limits, AwsConfig aws) {
         String[] parts = rest.split("/", 2);
         Optional<S3Settings.Keys> keys = keys(aws);
         var bucket = BucketLocation.ofUrl(parts[0], keys.isPresent(), aws);
@@ -68,7 +72,7 @@ public record UrlRemote(RemoteSettings settings, String path, List<String> warni
                 .withTls(new Endpoint.Tls(
                         aws.variable("AWS_CA_BUNDLE").map(file -> Path.of(file).toAbsolutePath()), Optional.empty()));
         return new UrlRemote(
-                new S3Settings(NAME, with(headers, endpoint), bucket.region(), keys, S3Settings.Parts.DEFAULT, limits),
+                new S3Settings(NAME, complete.apply(endpoint), bucket.region(), keys, S3Settings.Parts.DEFAULT, limits),
                 parts.length == 2 ? parts[1].replaceAll("^/+|/+$", "") : "",
                 bucket.warnings());
     }

@@ -1,9 +1,8 @@
 package dev.sluice.cli;
 
-import dev.sluice.store.StoreException;
-
 import dev.sluice.app.SettingsException;
 import dev.sluice.app.StartupException;
+import dev.sluice.store.StoreException;
 import dev.sluice.upload.job.Rejection;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;

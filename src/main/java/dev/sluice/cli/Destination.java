@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -32,11 +33,15 @@ record Destination(RemoteSettings remote, String path, List<String> warnings) {
         RemoteLimits limits = options.slowed(RemoteLimits.DEFAULT.withMaxParallel(
                 Objects.requireNonNullElse(options.maxParallel, RemoteLimits.DEFAULT.maxParallel())));
         if (UrlRemote.isUrl(options.destination)) {
-            var url = UrlRemote.parse(options.destination, options.headers, limits, env);
+            var url = UrlRemote.parse(
+                    options.destination, options.headers, Optional.ofNullable(options.tenant), limits, env);
             return new Destination(url.settings(), url.path(), url.warnings());
         }
         if (!options.headers.isEmpty()) {
             throw Complaint.usage("--header is for a DEST that is a URL; a named remote has 'headers' in its settings");
+        }
+        if (options.tenant != null) {
+            throw Complaint.usage("--tenant is for a DEST that is a URL; a named remote has 'tenant' in its settings");
         }
         if (UploadOptions.isLocation(options.destination)) {
             Location location = Location.parse(options.destination);

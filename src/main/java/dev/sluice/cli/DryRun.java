@@ -1,24 +1,22 @@
 package dev.sluice.cli;
 
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.ExecutionException;
-import dev.sluice.remote.FailureException;
-import dev.sluice.upload.scan.Finder;
 import dev.sluice.concurrent.flow.Flow;
-import dev.sluice.concurrent.flow.FlowException;
-import java.util.concurrent.FutureTask;
-import dev.sluice.upload.job.Skip;
-import dev.sluice.upload.scan.Tree;
-
+import dev.sluice.remote.FailureException;
 import dev.sluice.upload.job.FileState;
 import dev.sluice.upload.job.JobJson;
 import dev.sluice.upload.job.Location;
+import dev.sluice.upload.job.Skip;
 import dev.sluice.upload.queue.NewFile;
 import dev.sluice.upload.scan.Filter;
+import dev.sluice.upload.scan.Finder;
 import dev.sluice.upload.scan.Sources;
+import dev.sluice.upload.scan.Tree;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /** Scans, and lists what would be sent as {@code --files-from} reads it. It changes nothing, here or there. */
@@ -40,7 +38,7 @@ final class DryRun {
 
     /** With a null destination, the files would go to a service. */
     static Exit list(Origin origin, @Nullable Destination destination, UploadOptions options, Shell shell)
- throws InterruptedException {
+            throws InterruptedException {
         Path states = StateFolder.all(shell, options);
         var sources = new Sources(
                 destination == null ? List.of(origin.remote()) : List.of(origin.remote(), destination.remote()),
@@ -54,7 +52,8 @@ final class DryRun {
                 finder.find(tree, run::add);
             } else {
                 try (var skips = new DryRunSkips(origin, destination, sources, options, shell)) {
-                    run.addUnlessSkipped(finder, tree, skips, destination.remote().limits().maxParallel());
+                    run.addUnlessSkipped(
+                            finder, tree, skips, destination.remote().limits().maxParallel());
                 }
             }
         } catch (IOException e) {

@@ -1,22 +1,22 @@
 package dev.sluice.cli;
 
-import dev.sluice.upload.queue.Delivery;
-import dev.sluice.store.DeliveryHistory;
+import dev.sluice.app.Remotes;
+import dev.sluice.concurrent.flow.Lane;
 import dev.sluice.remote.Failure;
 import dev.sluice.remote.FailureException;
-import java.io.IOException;
-import dev.sluice.concurrent.flow.Lane;
-import java.util.List;
-import dev.sluice.upload.job.Location;
-import dev.sluice.upload.queue.NewFile;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.sluice.remote.Place;
 import dev.sluice.remote.Remote;
-import dev.sluice.app.Remotes;
-import dev.sluice.upload.dispatch.SkipRule;
 import dev.sluice.remote.Source;
+import dev.sluice.store.DeliveryHistory;
+import dev.sluice.upload.dispatch.SkipRule;
+import dev.sluice.upload.job.Location;
+import dev.sluice.upload.queue.Delivery;
+import dev.sluice.upload.queue.NewFile;
 import dev.sluice.upload.scan.Sources;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Applies {@code --skip} for a dry run. It changes no state, and its only requests are the HEADs of {@code existing}. */
 final class DryRunSkips implements AutoCloseable {
@@ -61,7 +61,8 @@ final class DryRunSkips implements AutoCloseable {
                 switch (e.failure()) {
                     case Failure.Refused(String reason) ->
                         throw Complaint.usage("The destination refuses the upload: " + reason);
-                    case Failure.Trouble trouble when lastTry ->
+                    case Failure.Trouble trouble
+                    when lastTry ->
                         throw new Complaint(Exit.TRY_AGAIN, "The destination cannot be asked: " + trouble.reason());
                     case Failure.Hopeless _ -> throw e;
                     case Failure.Retryable _ when lastTry -> throw e;

@@ -1,12 +1,9 @@
 package dev.sluice.cli;
 
-import dev.sluice.upload.scan.Sources;
-
-import dev.sluice.remote.Place;
-
 import dev.sluice.app.Engine;
 import dev.sluice.app.Settings;
 import dev.sluice.app.StartupException;
+import dev.sluice.remote.Place;
 import dev.sluice.remote.Throttle;
 import dev.sluice.upload.JobChange;
 import dev.sluice.upload.Jobs;
@@ -16,6 +13,7 @@ import dev.sluice.upload.job.JobFile;
 import dev.sluice.upload.job.JobRequest;
 import dev.sluice.upload.job.JobState;
 import dev.sluice.upload.job.Listing;
+import dev.sluice.upload.scan.Sources;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -41,7 +39,8 @@ final class LocalRun implements Run, AutoCloseable {
     LocalRun(Shell shell, StateFolder state, Origin origin, Destination destination, Duration giveUpAfter) {
         this.state = state;
         // A job that has had files would wait for them, as for a mount. Here the user has just named the folder.
-        sourceIsEmpty = new Sources(List.of(origin.remote()), state.all()).presence(origin.location()) == Sources.Presence.EMPTY;
+        sourceIsEmpty = new Sources(List.of(origin.remote()), state.all()).presence(origin.location())
+                == Sources.Presence.EMPTY;
         place = Place.of(destination.remote(), List.of());
         state.create();
         standalone = new Standalone(shell);

@@ -1,11 +1,11 @@
 package dev.sluice.cli;
 
+import dev.sluice.remote.Place;
 import dev.sluice.store.DeliveryHistory;
+import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.io.IOException;
 import java.nio.file.Path;
-import dev.sluice.remote.Place;
 import java.nio.file.StandardCopyOption;
 import java.util.stream.Stream;
 

@@ -1,10 +1,9 @@
 package dev.sluice.cli;
 
-import dev.sluice.upload.job.Job;
-
 import dev.sluice.remote.Failure;
 import dev.sluice.remote.RemoteStatus;
 import dev.sluice.remote.RequestReport;
+import dev.sluice.upload.job.Job;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;

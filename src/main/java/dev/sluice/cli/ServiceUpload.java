@@ -31,8 +31,9 @@ final class ServiceUpload {
     }
 
     Exit run(Report report) throws InterruptedException {
-        if (!options.headers.isEmpty() || options.settings.config != null) {
-            throw Complaint.usage("--header and --config do not go with --server: the service has its own settings");
+        if (!options.headers.isEmpty() || options.tenant != null || options.settings.config != null) {
+            throw Complaint.usage(
+                    "--header, --tenant and --config do not go with --server: the service has its own settings");
         }
         Location to = Location.parse(options.destination);
         if (UploadOptions.isLocation(options.source)) {

@@ -1,22 +1,21 @@
 package dev.sluice.cli;
 
-import java.util.List;
-import java.nio.file.NoSuchFileException;
-import dev.sluice.remote.Place;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.remote.Digests;
+import dev.sluice.remote.Place;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 

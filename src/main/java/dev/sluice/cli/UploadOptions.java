@@ -1,7 +1,5 @@
 package dev.sluice.cli;
 
-import net.jqwik.api.constraints.Size;
-
 import dev.sluice.remote.RemoteLimits;
 import dev.sluice.upload.job.JobRequest;
 import dev.sluice.upload.job.Location;
@@ -121,6 +119,15 @@ final class UploadOptions {
             description = "Uploads through this service, with the token in SLUICE_TOKEN. DEST is then a location.")
     @Nullable
     String server;
+
+    @Option(
+            names = "--tenant",
+            order = 15,
+            paramLabel = "NAME",
+            description =
+                    "Whose files a URL holds, so that --skip sent-* remembers them when a key or a header changes.")
+    @Nullable
+    String tenant;
 
     @Mixin
     SettingsOptions settings = new SettingsOptions();

@@ -34,7 +34,12 @@ class StyleRuns {
     private final HttpServerRequest request;
     private final @Nullable String authorization;
 
-    StyleRuns(Vertx vertx, @RestClient StepClient client, HttpServerRequest request, Settings settings, MemoryBudget memory) {
+    StyleRuns(
+            Vertx vertx,
+            @RestClient StepClient client,
+            HttpServerRequest request,
+            Settings settings,
+            MemoryBudget memory) {
         this.budget = new Budget(2 * StyleQuery.MAX_CHAINS, "chains", memory);
         this.vertx = vertx;
         this.client = client;

@@ -53,7 +53,8 @@ public final class Json {
         } catch (IOException e) {
             throw e.getCause() instanceof PageException failure
                     ? failure
-                    : new PageException(PageException.Kind.TOO_LARGE, "the JSON nests too deep, or has too large a number");
+                    : new PageException(
+                            PageException.Kind.TOO_LARGE, "the JSON nests too deep, or has too large a number");
         }
     }
 

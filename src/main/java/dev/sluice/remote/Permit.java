@@ -1,7 +1,6 @@
 package dev.sluice.remote;
 
 import dev.sluice.concurrent.flow.Lane;
-
 import dev.sluice.concurrent.flow.Slot;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

@@ -1,12 +1,13 @@
 package dev.sluice.remote;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Where a remote's files end up. One address can lead to several places, since a server may tell them apart by a

@@ -1,7 +1,5 @@
 package dev.sluice.remote;
 
-import java.time.Instant;
-
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -17,6 +15,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.security.MessageDigest;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -165,11 +164,15 @@ public final class Source {
         return new FailureException(
                 switch (e) {
                     case ChangedException _ -> new Failure.Retryable("the source changed while it was read");
-                    case NoSuchFileException _ -> new Failure.Hopeless("the source no longer exists", Failure.Symptom.UNREADABLE);
-                    case AccessDeniedException _ -> new Failure.Hopeless("cannot read the source: permission denied", Failure.Symptom.UNREADABLE);
+                    case NoSuchFileException _ ->
+                        new Failure.Hopeless("the source no longer exists", Failure.Symptom.UNREADABLE);
+                    case AccessDeniedException _ ->
+                        new Failure.Hopeless("cannot read the source: permission denied", Failure.Symptom.UNREADABLE);
                     case FileSystemException other ->
-                        new Failure.Retryable("cannot read the source: " + other.getReason(), Failure.Symptom.UNREADABLE);
-                    default -> new Failure.Retryable("cannot read the source: " + e.getMessage(), Failure.Symptom.UNREADABLE);
+                        new Failure.Retryable(
+                                "cannot read the source: " + other.getReason(), Failure.Symptom.UNREADABLE);
+                    default ->
+                        new Failure.Retryable("cannot read the source: " + e.getMessage(), Failure.Symptom.UNREADABLE);
                 });
     }
 

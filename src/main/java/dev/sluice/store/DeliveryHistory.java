@@ -1,14 +1,13 @@
 package dev.sluice.store;
 
+import dev.sluice.remote.Place;
 import dev.sluice.upload.queue.Delivery;
+import java.nio.file.Path;
+import java.util.Optional;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.sluice.remote.Place;
 import org.sqlite.SQLiteConfig;
-
 import org.sqlite.SQLiteDataSource;
 
 /**
@@ -44,15 +43,16 @@ public final class DeliveryHistory implements AutoCloseable {
             sql.execute("ATTACH ? AS other", other.toUri() + "?mode=ro");
             try {
                 // Without the table it is only just being made.
-                if (sql.select("SELECT 1 FROM other.sqlite_master WHERE name = 'delivered'").mapTo(Integer.class).findOne().isPresent()) {
+                if (sql.select("SELECT 1 FROM other.sqlite_master WHERE name = 'delivered'")
+                        .mapTo(Integer.class)
+                        .findOne()
+                        .isPresent()) {
                     sql.createUpdate("""
                             INSERT OR IGNORE INTO overwritten
                             SELECT ours.target FROM other.delivered theirs CROSS JOIN main.delivered ours
                             WHERE theirs.target BETWEEN :address AND :address || char(1114111)
                               AND ours.target = theirs.target AND ours.sha256 != theirs.sha256
-                            UNION ALL SELECT target FROM other.claims""")
-                            .bind("address", place.address())
-                            .execute();
+                            UNION ALL SELECT target FROM other.claims""").bind("address", place.address()).execute();
                 }
             } finally {
                 sql.execute("DETACH other");
@@ -82,7 +82,10 @@ public final class DeliveryHistory implements AutoCloseable {
 
     /** Drops the records that were written over, and has the next scan take their files for changed ones. */
     public synchronized void forgetOverwritten() {
-        if (sql.select("SELECT 1 FROM overwritten LIMIT 1").mapTo(Integer.class).findOne().isEmpty()) {
+        if (sql.select("SELECT 1 FROM overwritten LIMIT 1")
+                .mapTo(Integer.class)
+                .findOne()
+                .isEmpty()) {
             return;
         }
         sql.useTransaction(_ -> {

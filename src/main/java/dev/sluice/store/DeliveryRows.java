@@ -1,9 +1,9 @@
 package dev.sluice.store;
 
+import dev.sluice.remote.Place;
 import dev.sluice.upload.queue.Delivery;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.sluice.remote.Place;
 
 /** The record of what was last delivered to each target, and for which tenants. V2 of the schema describes it. */
 final class DeliveryRows {
@@ -12,7 +12,8 @@ final class DeliveryRows {
     /** A tenant whose token changes daily must not make a row grow for ever. The latest are kept. */
     private static final int MAX_TENANTS = 10;
 
-    private static final String RECORD = """
+    private static final String RECORD =
+            """
             INSERT INTO delivered (target, size, modified, sha256, tenants)
             SELECT c.target, f.size, f.modified, f.sha256, substr(f.sha256, 1, %1$d) || ' ' || :tenant
             FROM claims c CROSS JOIN files f WHERE c.token IN <ids> AND f.id = c.file
@@ -26,13 +27,20 @@ final class DeliveryRows {
 
     /** Records the files of these claims, whose rows already say what was sent. */
     static void record(Transaction transaction, String tenant, List<Long> tokens) {
-        transaction.sql().createUpdate(RECORD).bind("tenant", tenant).bind("ids", Columns.ids(tokens)).execute();
+        transaction
+                .sql()
+                .createUpdate(RECORD)
+                .bind("tenant", tenant)
+                .bind("ids", Columns.ids(tokens))
+                .execute();
     }
 
     /** Notes that nobody knows what is at the targets of the claims which have one of these values in this column. */
     static void invalidate(Transaction transaction, String column, List<Long> ids) {
         if (!ids.isEmpty()) {
-            transaction.sql().createUpdate("""
+            transaction
+                    .sql()
+                    .createUpdate("""
                     INSERT INTO delivered (target, size, modified, sha256)
                     SELECT target, -1, 0, '' FROM claims WHERE %s IN <ids>
                     ON CONFLICT (target) DO UPDATE SET size = -1, sha256 = '', tenants = NULL""".formatted(column))
@@ -48,7 +56,7 @@ final class DeliveryRows {
             return null;
         }
         boolean attributed = tenants != null && sha256.startsWith(tenants.substring(0, tenants.indexOf(' ')));
-        boolean here = tenants != null && attributed ? tenants.contains(" " + place.tenant()) : place.unambiguous();
+        boolean here = (tenants != null && attributed) ? tenants.contains(" " + place.tenant()) : place.unambiguous();
         return here ? new Delivery(size, modified, sha256) : null;
     }
 }

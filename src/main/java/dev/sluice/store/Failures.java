@@ -1,16 +1,15 @@
 package dev.sluice.store;
 
-import java.util.regex.Pattern;
-import java.util.Set;
-
-import org.sqlite.SQLiteException;
 import dev.sluice.upload.job.Code;
 import dev.sluice.upload.job.Rejection;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteException;
 
 /**
  * Turns what the drivers throw into what the store's interfaces promise. Only trouble with the database itself becomes a
@@ -37,7 +36,10 @@ final class Failures {
                 .filter(cause -> cause instanceof SQLiteException
                         ? SQLITE_OUTAGES.contains(cause.getErrorCode() & 0xff)
                         // The pool's own failures, such as a wait that was too long, have no state.
-                        : cause.getSQLState() == null || POSTGRESQL_OUTAGES.matcher(cause.getSQLState()).matches())
+                        : cause.getSQLState() == null
+                                || POSTGRESQL_OUTAGES
+                                        .matcher(cause.getSQLState())
+                                        .matches())
                 .isPresent();
     }
 

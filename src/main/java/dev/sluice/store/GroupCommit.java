@@ -1,7 +1,5 @@
 package dev.sluice.store;
 
-import java.util.concurrent.TimeoutException;
-
 import dev.sluice.upload.job.Rejection;
 import dev.sluice.upload.queue.Change;
 import java.time.Duration;
@@ -13,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.jboss.logging.Logger;
 import org.jdbi.v3.core.Handle;
@@ -75,7 +74,8 @@ final class GroupCommit implements AutoCloseable {
     }
 
     boolean writable() {
-        return !failing && System.nanoTime() - lastTurn < BETWEEN_CHECKS.plus(PATIENCE).toNanos();
+        return !failing
+                && System.nanoTime() - lastTurn < BETWEEN_CHECKS.plus(PATIENCE).toNanos();
     }
 
     /** Commits what is waiting, and refuses what comes later. */

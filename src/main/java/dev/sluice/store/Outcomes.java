@@ -1,8 +1,7 @@
 package dev.sluice.store;
 
-import dev.sluice.upload.job.Skip;
-
 import dev.sluice.upload.job.FileState;
+import dev.sluice.upload.job.Skip;
 import dev.sluice.upload.queue.Change;
 import dev.sluice.upload.queue.Claim;
 import dev.sluice.upload.queue.Delivery;
@@ -72,7 +71,8 @@ final class Outcomes {
                 .forEach((tenant, done) -> DeliveryRows.record(transaction, tenant, tokens(done, _ -> true)));
         DeliveryRows.invalidate(transaction, "token", tokens(ended, Ended::voidsDelivery));
         Retries.supersedeFailedBodies(
-                transaction, ended.stream().filter(Ended::isAtItsPath).map(Ended::file).toList());
+                transaction,
+                ended.stream().filter(Ended::isAtItsPath).map(Ended::file).toList());
         transaction
                 .sql()
                 .createUpdate("DELETE FROM claims WHERE token IN <ids>")

@@ -1,25 +1,18 @@
 package dev.sluice.store;
 
-import java.sql.SQLException;
-
 import dev.sluice.upload.queue.Change;
 import io.agroal.api.AgroalDataSource;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
-import javax.sql.DataSource;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
-import org.postgresql.Driver;
-import org.postgresql.PGProperty;
-import org.postgresql.ds.PGSimpleDataSource;
 
 /** A database that nodes share. Each write has a transaction of its own, since the server groups their syncs itself. */
 final class Postgres implements Database {
@@ -100,7 +93,9 @@ final class Postgres implements Database {
     /** After a failover the connections may lead to a server that is up, and is no longer the primary. */
     private RuntimeException translate(RuntimeException failure) {
         String state = Failures.sqlCause(failure).map(SQLException::getSQLState).orElse("");
-        if (state.equals(READ_ONLY) || state.startsWith(SHUT_DOWN) || (connections.pooled() && state.startsWith(BROKEN))) {
+        if (state.equals(READ_ONLY)
+                || state.startsWith(SHUT_DOWN)
+                || (connections.pooled() && state.startsWith(BROKEN))) {
             dropConnections();
         }
         return Failures.translate(failure);

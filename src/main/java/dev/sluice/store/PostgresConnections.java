@@ -1,22 +1,21 @@
 package dev.sluice.store;
 
 import io.agroal.api.AgroalDataSource;
-import java.util.stream.Collectors;
 import java.sql.Connection;
-import javax.sql.DataSource;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
-import org.jdbi.v3.core.Handle;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Properties;
+import java.util.stream.Collectors;
+import javax.sql.DataSource;
+import org.jdbi.v3.core.Handle;
+import org.postgresql.Driver;
 import org.postgresql.PGConnection;
 import org.postgresql.PGProperty;
 import org.postgresql.ds.PGSimpleDataSource;
-import java.util.Properties;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-
-import org.postgresql.Driver;
 
 /**
  * How to connect to one PostgreSQL database: straight to its primary, or through a pooler such as PgBouncer. A pooler may
@@ -110,7 +109,8 @@ final class PostgresConnections {
         try (Connection connection = connect();
                 var statement = connection.createStatement();
                 ResultSet server = statement.executeQuery("SELECT pg_backend_pid()")) {
-            return server.next() && server.getInt(1) != connection.unwrap(PGConnection.class).getBackendPID();
+            return server.next()
+                    && server.getInt(1) != connection.unwrap(PGConnection.class).getBackendPID();
         } catch (SQLException e) {
             throw new StoreException("The database cannot be opened: " + Failures.firstLine(e));
         }

@@ -23,9 +23,7 @@ final class Retries {
                 UPDATE files SET superseded = TRUE WHERE id IN (
                     SELECT old.id FROM files f CROSS JOIN jobs j CROSS JOIN files old
                     WHERE f.id IN <ids> AND j.number = f.job AND old.body_path = j.remote || ':' || j.prefix || f.key
-                      AND old.state = 'failed' AND old.id < f.id AND NOT old.superseded)""")
-                .bind("ids", Columns.ids(delivered))
-                .execute();
+                      AND old.state = 'failed' AND old.id < f.id AND NOT old.superseded)""").bind("ids", Columns.ids(delivered)).execute();
     }
 
     /** Bodies for one path go in the order accepted, so one that a later body has passed must never go. */

@@ -43,7 +43,10 @@ final class ShareRows {
                 String scope = name(demand.scope());
                 List<Share> rivals = others.getOrDefault(scope, List.of());
                 int grant = grant(lease, demand, rivals);
-                granted.put(demand.scope(), new LeaseStore.Grant(grant, rivals.stream().mapToInt(Share::slots).sum()));
+                granted.put(
+                        demand.scope(),
+                        new LeaseStore.Grant(
+                                grant, rivals.stream().mapToInt(Share::slots).sum()));
                 rows.add(lease.id(), scope, demand.wanted(), Math.max(grant, demand.held()));
             }
             rows.execute();

@@ -1,15 +1,11 @@
 package dev.sluice.store;
 
-import java.util.function.ToIntFunction;
-
 import dev.sluice.remote.Place;
-
 import dev.sluice.upload.job.Location;
 import dev.sluice.upload.job.Skip;
 import dev.sluice.upload.queue.Backlog;
 import dev.sluice.upload.queue.Claim;
 import dev.sluice.upload.queue.ClaimStore;
-import dev.sluice.upload.queue.Delivery;
 import dev.sluice.upload.queue.LaneId;
 import dev.sluice.upload.queue.Lease;
 import dev.sluice.upload.queue.Outcome;
@@ -19,8 +15,8 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.function.ToIntFunction;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
 /** Claiming files. */
@@ -78,7 +74,9 @@ final class SqlClaims implements ClaimStore {
 
     @Override
     public long lastLane() {
-        return database.read(sql -> sql.select("SELECT coalesce(max(number), 0) FROM jobs").mapTo(Long.class).one());
+        return database.read(sql -> sql.select("SELECT coalesce(max(number), 0) FROM jobs")
+                .mapTo(Long.class)
+                .one());
     }
 
     @Override
@@ -170,7 +168,7 @@ final class SqlClaims implements ClaimStore {
         return claim.sql
                 .createUpdate(CLAIM_IF_PATH_IS_FREE)
                 .define("condition", file == ANY_FILE ? "" : "AND f.id = :file")
-.bind("file", file)
+                .bind("file", file)
                 .bind("address", claim.place.address())
                 .bind("lease", claim.lease.id())
                 .bind("ticket", claim.ticket)
@@ -214,7 +212,7 @@ final class SqlClaims implements ClaimStore {
                 row.getString(2),
                 key,
                 row.getString(4) + key,
- place.tenant(),
+                place.tenant(),
                 origin(row, key),
                 row.getLong(5),
                 row.getInt(6),

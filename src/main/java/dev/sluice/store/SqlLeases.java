@@ -1,6 +1,5 @@
 package dev.sluice.store;
 
-
 import dev.sluice.upload.job.JobJson;
 import dev.sluice.upload.queue.Activity;
 import dev.sluice.upload.queue.Change;

@@ -48,7 +48,7 @@ final class JobWatcher {
     private boolean reading;
 
     /** One caller's interest in a job. It gets only what was read after it began. */
-    private final class Watch {
+    private static final class Watch {
         final String job;
         final JobListener listener;
 
@@ -211,7 +211,9 @@ final class JobWatcher {
         wanted.forEach((id, deliveries) -> {
             Job job = found.get(id);
             if (job == null) {
-                fail(deliveries, new Rejection(Code.JOB_NOT_FOUND, "There is no job '%s'".formatted(Keys.abbreviate(id))));
+                fail(
+                        deliveries,
+                        new Rejection(Code.JOB_NOT_FOUND, "There is no job '%s'".formatted(Keys.abbreviate(id))));
             } else {
                 deliver(deliveries, new JobListener.Update(job));
             }

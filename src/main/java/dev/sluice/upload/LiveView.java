@@ -1,7 +1,5 @@
 package dev.sluice.upload;
 
-import java.util.Optional;
-
 import dev.sluice.remote.Remote;
 import dev.sluice.remote.RemoteStatus;
 import dev.sluice.upload.dispatch.Equipment;
@@ -11,6 +9,7 @@ import dev.sluice.upload.job.JobState;
 import dev.sluice.upload.queue.Activity;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -31,9 +30,10 @@ final class LiveView {
     }
 
     List<Job> of(List<Job> jobs) {
-        Map<String, List<Activity.Sending>> sending = jobs.stream().allMatch(job -> job.files().queued() == 0)
-                ? Map.of()
-                : sending().collect(Collectors.groupingBy(Activity.Sending::job));
+        Map<String, List<Activity.Sending>> sending =
+                jobs.stream().allMatch(job -> job.files().queued() == 0)
+                        ? Map.of()
+                        : sending().collect(Collectors.groupingBy(Activity.Sending::job));
         return jobs.stream()
                 .map(job -> live(job, sending.getOrDefault(job.id(), List.of())))
                 .toList();
@@ -73,7 +73,9 @@ final class LiveView {
         if (!standsStill) {
             return null;
         }
-        return node.sourceOutage(job).or(() -> Optional.ofNullable(job.from() == null ? absentHolder(job.id()) : null)).orElse(null);
+        return node.sourceOutage(job)
+                .or(() -> Optional.ofNullable(job.from() == null ? absentHolder(job.id()) : null))
+                .orElse(null);
     }
 
     private @Nullable String absentHolder(String job) {

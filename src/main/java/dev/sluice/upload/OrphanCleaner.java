@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Gatherers;
 import org.jboss.logging.Logger;
 
@@ -52,7 +53,7 @@ final class OrphanCleaner {
 
     private void clean() {
         try {
-            for (InDoubt write : inDoubt) {
+            for (InDoubt write : List.copyOf(inDoubt)) {
                 if (store.hasEnded(write.attempt())) {
                     BitSet orphans = orphansOf(write.bodies());
                     inDoubt.remove(write);
@@ -68,16 +69,14 @@ final class OrphanCleaner {
 
     private BitSet orphansOf(BodyBatch bodies) {
         var orphans = new BitSet();
-        Iterable<List<String>> slices = bodies.files().stream()
+        var place = new AtomicInteger();
+        bodies.files().stream()
                 .map(file -> ((NewFile.Body) file).name())
-                .gather(Gatherers.windowFixed(NAMES_AT_ONCE))::iterator;
-        int place = 0;
-        for (List<String> names : slices) {
-            Set<String> needed = store.neededBodies(names);
-            for (String name : names) {
-                orphans.set(place++, !needed.contains(name));
-            }
-        }
+                .gather(Gatherers.windowFixed(NAMES_AT_ONCE))
+                .forEachOrdered(names -> {
+                    Set<String> needed = store.neededBodies(names);
+                    names.forEach(name -> orphans.set(place.getAndIncrement(), !needed.contains(name)));
+                });
         return orphans;
     }
 }

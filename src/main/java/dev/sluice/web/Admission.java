@@ -51,7 +51,7 @@ public class Admission {
         HttpServerRequest request = context.request();
         MemoryBudget.Reservation reservation = budget.open();
         long size = sizeOf(request);
-        if (request.path().startsWith("/q/health")) {
+        if (context.normalizedPath().startsWith("/q/health")) {
             // A refused probe would have a busy process killed.
             reservation.adjust(size);
         } else if (!reservation.tryGrow(size)) {

@@ -60,7 +60,7 @@ public final class RequestBody implements AutoCloseable {
 
     private record Chunk(Buffer bytes) implements Piece {
         long weight() {
-            return bytes.length() + PER_CHUNK;
+            return (long) bytes.length() + PER_CHUNK;
         }
     }
 
@@ -165,7 +165,8 @@ public final class RequestBody implements AutoCloseable {
         queued += chunk.weight();
         recent += chunk.weight();
         long held = memory.held();
-        if (buffers + queued > held && !memory.tryGrow(buffers + Math.max(queued, Math.min(window, 2 * recent)) - held)) {
+        if (buffers + queued > held
+                && !memory.tryGrow(buffers + Math.max(queued, Math.min(window, 2 * recent)) - held)) {
             discarding = true;
             pieces.add(new Failure(MemoryBudget.exhausted()));
             return;

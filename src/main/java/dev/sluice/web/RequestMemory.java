@@ -5,6 +5,7 @@ import io.netty.channel.ChannelPromise;
 import io.vertx.core.Context;
 import io.vertx.core.net.impl.ConnectionBase;
 import io.vertx.ext.web.RoutingContext;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
@@ -44,7 +45,8 @@ public final class RequestMemory {
             MemoryBudget.Reservation reservation,
             WatcherLimit watchers,
             Consumer<RequestMemory> whenClosed) {
-        var memory = new RequestMemory((ConnectionBase) context.request().connection(), reservation, watchers, whenClosed);
+        var memory =
+                new RequestMemory((ConnectionBase) context.request().connection(), reservation, watchers, whenClosed);
         Context loop = context.vertx().getOrCreateContext();
         context.put(KEY, memory);
         // The hop puts this behind a write that another thread has handed to the loop.
@@ -54,7 +56,7 @@ public final class RequestMemory {
 
     /** That of a request that was let in. */
     public static RequestMemory of(RoutingContext context) {
-        return context.get(KEY);
+        return Objects.requireNonNull(context.get(KEY));
     }
 
     /** Takes more, or rejects the request. It may wait, so never call it on an event loop. */

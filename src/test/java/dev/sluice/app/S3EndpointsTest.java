@@ -140,15 +140,15 @@ class S3EndpointsTest {
 
     @Test
     void aUrlWhoseEndpointNamesItsBucketGetsAWarning() {
-        UrlRemote remote =
-                UrlRemote.parse("s3://b", List.of(), RemoteLimits.DEFAULT, env("AWS_ENDPOINT_URL=http://env.test/b"));
+        UrlRemote remote = UrlRemote.parse(
+                "s3://b", List.of(), Optional.empty(), RemoteLimits.DEFAULT, env("AWS_ENDPOINT_URL=http://env.test/b"));
 
         assertThat(remote.settings().address()).isEqualTo("http://env.test/b/b/");
         assertThat(remote.warnings()).singleElement().asString().contains("names the bucket");
     }
 
     private S3Settings url(String variables) {
-        return (S3Settings) UrlRemote.parse("s3://b", List.of(), RemoteLimits.DEFAULT, env(variables))
+        return (S3Settings) UrlRemote.parse("s3://b", List.of(), Optional.empty(), RemoteLimits.DEFAULT, env(variables))
                 .settings();
     }
 

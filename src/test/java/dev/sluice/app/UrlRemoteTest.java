@@ -8,6 +8,7 @@ import dev.sluice.remote.Secret;
 import dev.sluice.remote.WebDavSettings;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -26,7 +27,7 @@ class UrlRemoteTest {
         "davs://ada:pw@cloud.example/dav/, webdav, https://cloud.example/dav/,                    ''"
     })
     void aUrlNamesARemoteAndAPath(String url, String type, String address, String path) {
-        UrlRemote remote = UrlRemote.parse(url, List.of(), RemoteLimits.DEFAULT, AWS);
+        UrlRemote remote = UrlRemote.parse(url, List.of(), Optional.empty(), RemoteLimits.DEFAULT, AWS);
 
         assertThat(UrlRemote.isUrl(url)).isTrue();
         assertThat(List.of(remote.settings().type(), remote.settings().address(), remote.path()))
@@ -40,9 +41,13 @@ class UrlRemoteTest {
 
     @Test
     void aHeaderBeatsTheUrlsLogin() {
-        var settings = (WebDavSettings)
-                UrlRemote.parse("dav://a:b@h", List.of("authorization:Bearer a:b "), RemoteLimits.DEFAULT, Map.of())
-                        .settings();
+        var settings = (WebDavSettings) UrlRemote.parse(
+                        "dav://a:b@h",
+                        List.of("authorization:Bearer a:b "),
+                        Optional.empty(),
+                        RemoteLimits.DEFAULT,
+                        Map.of())
+                .settings();
 
         assertThat(settings.endpoint().headers().values()).containsExactly(new Secret("Bearer a:b"));
     }
@@ -56,7 +61,7 @@ class UrlRemoteTest {
         "http://h,             Content-Length: 1, not for setting"
     })
     void aMistakeIsNamedWithoutItsSecret(String url, String header, String message) {
-        assertThatThrownBy(() -> UrlRemote.parse(url, List.of(header), RemoteLimits.DEFAULT, AWS))
+        assertThatThrownBy(() -> UrlRemote.parse(url, List.of(header), Optional.empty(), RemoteLimits.DEFAULT, AWS))
                 .isInstanceOf(SettingsException.class)
                 .hasMessageContaining(message)
                 .hasMessageNotContaining("hunter2");

@@ -1,20 +1,20 @@
 package dev.sluice.cli;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.sluice.testing.Receiver;
-import dev.sluice.testing.SampleFiles;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.testing.Receiver;
 import dev.sluice.testing.Receiver.Answer;
+import dev.sluice.testing.SampleFiles;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Commands keep their state apart, and must still know what the others did to their destination. */
 class RepeatedUploadsTest {
@@ -85,7 +85,8 @@ class RepeatedUploadsTest {
     @Test
     void anotherHeaderIsAnotherPlaceUnlessTheTenantIsNamed() {
         for (String box : List.of("a", "b", "a", "b")) {
-            upload("v1", "/in", "--skip", "sent-unchanged", "--header", "X-Box: " + box).exited(0);
+            upload("v1", "/in", "--skip", "sent-unchanged", "--header", "X-Box: " + box)
+                    .exited(0);
         }
         assertThat(receiver.stored("in/app").count()).isEqualTo(2);
 
@@ -102,7 +103,11 @@ class RepeatedUploadsTest {
         upload("v1", "/in").exited(0);
         SampleFiles.write(folder, "v1/new", "new");
 
-        assertThat(upload("v1", "/in", "--skip", skip, "--dry-run").exited(0).out().lines()).containsExactly("new");
+        assertThat(upload("v1", "/in", "--skip", skip, "--dry-run")
+                        .exited(0)
+                        .out()
+                        .lines())
+                .containsExactly("new");
 
         assertThat(receiver.arrivals()).hasSize(2);
         upload("v1", "/in", "--skip", skip).exited(0);
@@ -114,7 +119,10 @@ class RepeatedUploadsTest {
         upload("v1", "/in").exited(0);
         upload("v2", "/in").exited(0);
 
-        assertThat(upload("v1", "/in", "--skip", "sent-unchanged", "--dry-run").exited(0).out().lines())
+        assertThat(upload("v1", "/in", "--skip", "sent-unchanged", "--dry-run")
+                        .exited(0)
+                        .out()
+                        .lines())
                 .containsExactly("app");
     }
 
@@ -124,6 +132,4 @@ class RepeatedUploadsTest {
                 Stream.concat(Stream.of("upload", folder.resolve(source), receiver.url() + path), Stream.of(flags))
                         .toArray());
     }
-
-
 }

@@ -311,7 +311,8 @@ class UploadTest {
         SampleFiles.make(source, 50);
         receiver.script(_ -> Answer.status(401));
 
-        Invocation.of(folder, "upload", source, receiver.url().replace("//", "//ada:wrong@")).exited(2);
+        Invocation.of(folder, "upload", source, receiver.url().replace("//", "//ada:wrong@"))
+                .exited(2);
 
         assertThat(receiver.requests()).hasSize(1);
     }

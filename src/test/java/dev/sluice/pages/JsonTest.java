@@ -20,8 +20,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 class JsonTest {
     private static final List<String> SPACES = List.of("", "", " ", "\r\n\t ");
     private static final List<String> SCALARS = List.of(
-            "0", "-7", "19.90", "1e3", "123456789012345678901234567890", "true", "false", "null", "\"\"",
-            "\"a, \\\"b\\\": [\\\\\"", "\"é🙂\\u0000\"", "\"" + "long ".repeat(2_000) + "\"");
+            "0",
+            "-7",
+            "19.90",
+            "1e3",
+            "123456789012345678901234567890",
+            "true",
+            "false",
+            "null",
+            "\"\"",
+            "\"a, \\\"b\\\": [\\\\\"",
+            "\"é🙂\\u0000\"",
+            "\"" + "long ".repeat(2_000) + "\"");
 
     private final PageMemory memory = new PageMemory(MemoryAccount.UNLIMITED);
 
@@ -54,7 +64,8 @@ class JsonTest {
             case 0 -> pick(random, SCALARS);
             case 1 -> children.mapToObj(_ -> value(random, depth - 1)).collect(Collectors.joining(",", "[", "]"));
             default ->
-                children.mapToObj(i -> "%1$s\"k:é\\n%2$d\"%1$s:%3$s".formatted(pick(random, SPACES), i, value(random, depth - 1)))
+                children.mapToObj(i -> "%1$s\"k:é\\n%2$d\"%1$s:%3$s"
+                                .formatted(pick(random, SPACES), i, value(random, depth - 1)))
                         .collect(Collectors.joining(",", "{", "}"));
         };
         return pick(random, SPACES) + value + pick(random, SPACES);

@@ -88,7 +88,10 @@ class PostgresTest {
             store.files().add(job, List.of(StoreFixture.listed("a")));
             LaneId lane = StoreFixture.lanesOf(store).getFirst();
             Lease frozen = store.leases().join(StoreFixture.LONG);
-            Claim claim = store.claims().claim(frozen, lane, StoreFixture.ADDRESS, 1, 1).claims().getFirst();
+            Claim claim = store.claims()
+                    .claim(frozen, lane, StoreFixture.ADDRESS, 1, 1)
+                    .claims()
+                    .getFirst();
             assertThat(renew(store, frozen, 10, 0)).isEqualTo(10);
 
             database.execute("UPDATE leases SET expires_at = 1");
@@ -100,7 +103,10 @@ class PostgresTest {
             Lease heir = store.leases().join(StoreFixture.LONG);
             assertThat(renew(store, heir, 10, 0)).isEqualTo(10);
             store.leases().reap();
-            assertThat(store.claims().claim(heir, lane, StoreFixture.ADDRESS, 1, 1).claims()).hasSize(1);
+            assertThat(store.claims()
+                            .claim(heir, lane, StoreFixture.ADDRESS, 1, 1)
+                            .claims())
+                    .hasSize(1);
         }
     }
 
@@ -134,6 +140,7 @@ class PostgresTest {
         return store.leases()
                 .renew(lease, StoreFixture.LONG, List.of(demand), StoreFixture.IDLE)
                 .orElseThrow()
-                .get(REMOTE).slots();
+                .get(REMOTE)
+                .slots();
     }
 }

@@ -1,10 +1,9 @@
 package dev.sluice.store;
 
-import dev.sluice.remote.Place;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.remote.Place;
 import dev.sluice.upload.job.Code;
 import dev.sluice.upload.job.Job;
 import dev.sluice.upload.job.JobFile;
@@ -166,7 +165,8 @@ abstract class StoreFixture {
 
     static void assertBugsAreNoOutages(Database database) {
         for (String bug : List.of("SELECT nothing FROM jobs", "SELEC 1", "INSERT INTO store VALUES (NULL)")) {
-            assertThatThrownBy(() -> database.run(transaction -> transaction.sql().execute(bug)))
+            assertThatThrownBy(
+                            () -> database.run(transaction -> transaction.sql().execute(bug)))
                     .isNotInstanceOf(Rejection.class);
         }
         assertThatThrownBy(() -> database.read(sql -> sql.execute("SELECT nothing FROM jobs")))

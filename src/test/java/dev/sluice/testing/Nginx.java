@@ -11,8 +11,15 @@ import java.util.Map;
 
 /** nginx on loopback, with one {@code server} block that the test writes. Its tests are tagged "servers". */
 public final class Nginx implements AutoCloseable {
-    /** One process, so that ending it leaves no worker behind, and no path outside its own folder. */
-    private static final String CONFIGURATION = """
+    private final int port = ServerProcess.freePort();
+    private final Path own;
+    private final ServerProcess server;
+
+    private Nginx(Path folder, String serverBlock) throws IOException {
+        own = Files.createTempDirectory(folder, "nginx");
+        Files.createDirectory(root());
+        // One process, so that ending it leaves no worker behind, and no path outside its own folder.
+        Files.writeString(own.resolve("nginx.conf"), """
             daemon off;
             master_process off;
             pid nginx.pid;
@@ -33,16 +40,7 @@ public final class Nginx implements AutoCloseable {
                     %s
                 }
             }
-            """;
-
-    private final int port = ServerProcess.freePort();
-    private final Path own;
-    private final ServerProcess server;
-
-    private Nginx(Path folder, String serverBlock) throws IOException {
-        own = Files.createTempDirectory(folder, "nginx");
-        Files.createDirectory(root());
-        Files.writeString(own.resolve("nginx.conf"), CONFIGURATION.formatted(port, serverBlock));
+            """.formatted(port, serverBlock));
         server = new ServerProcess(
                 List.of("nginx", "-p", own + "/", "-c", "nginx.conf", "-e", "stderr"),
                 Map.of(),

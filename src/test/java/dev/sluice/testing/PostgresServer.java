@@ -1,11 +1,11 @@
 package dev.sluice.testing;
 
-import java.net.InetAddress;
 import static org.awaitility.Awaitility.await;
 
-import java.net.Socket;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -65,7 +65,20 @@ public final class PostgresServer {
         if (primary == null) {
             run("initdb", "-D", data(), "-U", USER, "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync");
         } else {
-            run("pg_basebackup", "-D", data(), "-h", "127.0.0.1", "-p", "" + primary.port, "-U", USER, "-R", "-N", "-c", "fast");
+            run(
+                    "pg_basebackup",
+                    "-D",
+                    data(),
+                    "-h",
+                    "127.0.0.1",
+                    "-p",
+                    "" + primary.port,
+                    "-U",
+                    USER,
+                    "-R",
+                    "-N",
+                    "-c",
+                    "fast");
         }
         Files.writeString(Path.of(data(), "postgresql.conf"), """
                 listen_addresses = '127.0.0.1'
@@ -94,7 +107,8 @@ public final class PostgresServer {
         PostgresServer standby = create(this);
         database("postgres").execute("ALTER SYSTEM SET synchronous_standby_names = '*'");
         database("postgres").execute("SELECT pg_reload_conf()");
-        await().until(() -> database("postgres").number("SELECT count(*) FROM pg_stat_replication WHERE sync_state = 'sync'") == 1);
+        await().until(() ->
+                database("postgres").number("SELECT count(*) FROM pg_stat_replication WHERE sync_state = 'sync'") == 1);
         return standby;
     }
 
@@ -110,7 +124,8 @@ public final class PostgresServer {
     /** Starts PgBouncer in front of this server, on this port and in this mode. */
     public ServerProcess pgBouncer(int listen, String mode) throws IOException {
         Path users = Files.writeString(folder.resolve("users" + listen), "\"%s\" \"\"\n".formatted(USER));
-        Path settings = Files.writeString(folder.resolve("pgbouncer" + listen), """
+        Path settings =
+                Files.writeString(folder.resolve("pgbouncer" + listen), """
                 [databases]
                 * = host=127.0.0.1 port=%d
                 [pgbouncer]
@@ -123,10 +138,11 @@ public final class PostgresServer {
                 default_pool_size = 30
                 server_round_robin = 1
                 """.formatted(port, listen, users, mode));
-        return new ServerProcess(asOwner("pgbouncer", settings.toString()), Map.of(), folder.resolve("log" + listen), () -> {
-            new Socket(InetAddress.getLoopbackAddress(), listen).close();
-            return true;
-        });
+        return new ServerProcess(
+                asOwner("pgbouncer", settings.toString()), Map.of(), folder.resolve("log" + listen), () -> {
+                    new Socket(InetAddress.getLoopbackAddress(), listen).close();
+                    return true;
+                });
     }
 
     public synchronized Database newDatabase() {

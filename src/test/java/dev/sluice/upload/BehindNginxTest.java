@@ -1,21 +1,22 @@
 package dev.sluice.upload;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.sluice.testing.Nginx;
-import java.time.Duration;
-import java.util.HashMap;
-import dev.sluice.upload.job.JobState;
-import java.util.Map;
-import java.nio.file.Path;
 import dev.sluice.testing.Receiver;
 import dev.sluice.testing.RunningEngine;
 import dev.sluice.testing.SampleFiles;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import dev.sluice.upload.job.JobState;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A destination behind a real gateway, which answers for it while it is stopped. */
 @Tag("servers")
@@ -39,7 +40,9 @@ class BehindNginxTest {
             before.close();
 
             assertThat(sluice.until(job, now -> now.reason() != null).reason()).contains("Waiting", "502 Bad Gateway");
-            await().during(OUTAGE).atMost(OUTAGE.plusSeconds(30)).until(() -> sluice.jobs().get(job).files().failed() == 0);
+            await().during(OUTAGE)
+                    .atMost(OUTAGE.plusSeconds(30))
+                    .until(() -> sluice.jobs().get(job).files().failed() == 0);
 
             try (Receiver after = Receiver.start(before.port())) {
                 assertThat(sluice.finish(job).state()).isEqualTo(JobState.SUCCEEDED);

@@ -1,22 +1,19 @@
 package dev.sluice.upload;
 
-import java.util.stream.Gatherers;
-import java.util.stream.IntStream;
-import dev.sluice.upload.job.Job;
-import dev.sluice.upload.job.JobState;
-import java.util.List;
-import dev.sluice.upload.job.ListedFile;
-import dev.sluice.upload.job.Location;
-import dev.sluice.testing.Receiver;
-import dev.sluice.testing.RunningEngine;
-import java.sql.SQLException;
-import org.sqlite.SQLiteConfig;
-import dev.sluice.testing.SampleFiles;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.RandomAccessFile;
-import dev.sluice.testing.Receiver.Answer;
+import dev.sluice.testing.Receiver;
+import dev.sluice.testing.SampleFiles;
+import dev.sluice.upload.job.Job;
+import dev.sluice.upload.job.JobState;
+import dev.sluice.upload.job.ListedFile;
+import dev.sluice.upload.job.Location;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Gatherers;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.sqlite.SQLiteConfig;
 
 /** Very many jobs on one remote. */
 class CrowdedRemoteTest extends EngineFixture {
@@ -82,11 +79,15 @@ class CrowdedRemoteTest extends EngineFixture {
 
         sluice.finish(last);
         assertThat(receiver.requests()).extracting(Receiver.Request::path).containsExactly("open", "last");
-        assertThat(sluice.until(open, job -> job.files().queued() + job.files().active() == 0).files().done()).isEqualTo(1);
+        assertThat(sluice.until(open, job -> job.files().queued() + job.files().active() == 0)
+                        .files()
+                        .done())
+                .isEqualTo(1);
     }
 
     private long claims() throws SQLException {
-        try (var connection = new SQLiteConfig().createConnection("jdbc:sqlite:" + folder.resolve("sluice-data/sluice.db"));
+        try (var connection =
+                        new SQLiteConfig().createConnection("jdbc:sqlite:" + folder.resolve("sluice-data/sluice.db"));
                 var sql = connection.createStatement();
                 var row = sql.executeQuery("SELECT count(*) FROM claims")) {
             return row.getLong(1);

@@ -1,28 +1,28 @@
 package dev.sluice.upload;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.time.Duration;
-import java.io.IOException;
-import dev.sluice.upload.job.JobState;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import dev.sluice.testing.PostgresServer;
 import dev.sluice.testing.Receiver;
 import dev.sluice.testing.RunningEngine;
 import dev.sluice.testing.SampleFiles;
 import dev.sluice.testing.ServerProcess;
+import dev.sluice.upload.job.JobState;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 /** What operators do to a PostgreSQL server, or put in front of it. */
 @Tag("servers")
@@ -65,7 +65,8 @@ class DatabaseFaultsTest {
         assertThat(SampleFiles.received(receiver, "")).isEqualTo(files);
         assertThat(receiver.arrivals()).hasSize(500);
         assertThat(receiver.peakOpen()).isEqualTo(6);
-        assertThat(new PostgresServer.Database(url).number("SELECT count(*) FROM pg_settings WHERE name = 'enable_sort' AND setting = 'on'"))
+        assertThat(new PostgresServer.Database(url)
+                        .number("SELECT count(*) FROM pg_settings WHERE name = 'enable_sort' AND setting = 'on'"))
                 .as("a setting of ours is left on no connection that others get")
                 .isEqualTo(1);
     }
@@ -102,7 +103,8 @@ class DatabaseFaultsTest {
         PostgresServer.Database database = old.newDatabase();
         PostgresServer standby = old.synchronousStandby();
         opened.push(standby::crash);
-        RunningEngine node = start("one", database.url().replace(old.port() + "/", old.port() + ",127.0.0.1:" + standby.port() + "/"));
+        RunningEngine node = start(
+                "one", database.url().replace(old.port() + "/", old.port() + ",127.0.0.1:" + standby.port() + "/"));
 
         database.execute("ALTER SYSTEM SET default_transaction_read_only = on");
         database.execute("SELECT pg_reload_conf()");
@@ -118,7 +120,8 @@ class DatabaseFaultsTest {
     void oneFileInFlightHasTheWholeByteRate() throws Exception {
         SampleFiles.write(folder, "src/a", "x".repeat(300_000));
         // At a 4,000th of the rate the file would take over an hour.
-        RunningEngine node = start("one", PostgresServer.shared().newDatabase().url(), "max-parallel: 4000, max-bytes-per-second: 300K");
+        RunningEngine node = start(
+                "one", PostgresServer.shared().newDatabase().url(), "max-parallel: 4000, max-bytes-per-second: 300K");
 
         assertThat(node.finish(node.create(JOB)).state()).isEqualTo(JobState.SUCCEEDED);
     }
@@ -128,7 +131,9 @@ class DatabaseFaultsTest {
     }
 
     private RunningEngine start(String name, String url, String limits) throws IOException {
-        RunningEngine node = RunningEngine.start(folder.resolve(name), new PostgresServer.Database(url).settings() + """
+        RunningEngine node = RunningEngine.start(
+                folder.resolve(name),
+                new PostgresServer.Database(url).settings() + """
                 remotes:
                   src: {type: file, path: ../src}
                   partner: {type: http, url: "%s", %s}

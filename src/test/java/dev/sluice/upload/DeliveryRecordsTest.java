@@ -1,22 +1,22 @@
 package dev.sluice.upload;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.sluice.upload.job.Job;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.sluice.testing.Receiver.Answer;
 import dev.sluice.testing.RunningEngine;
 import dev.sluice.testing.SampleFiles;
 import dev.sluice.testing.ServerProcess;
+import dev.sluice.upload.job.Job;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-
-import static org.assertj.core.api.Assumptions.assumeThat;
-import dev.sluice.testing.Receiver.Answer;
 
 /** What Sluice remembers of earlier deliveries must never leave the wrong content at a place. */
 class DeliveryRecordsTest extends EngineFixture {
@@ -100,7 +100,8 @@ class DeliveryRecordsTest extends EngineFixture {
             run("out", "sent-unchanged");
 
             assertThat(folder.resolve("out/a")).hasContent(time);
-            assertThat(Files.getLastModifiedTime(folder.resolve("out/a")).toInstant()).hasToString(time);
+            assertThat(Files.getLastModifiedTime(folder.resolve("out/a")).toInstant())
+                    .hasToString(time);
         }
         assertThat(run("out", "sent-unchanged").files().skipped()).isEqualTo(1);
     }
@@ -115,7 +116,8 @@ class DeliveryRecordsTest extends EngineFixture {
     }
 
     private void startWith(String one, String other) throws IOException {
-        sluice = RunningEngine.start(folder, database() + """
+        sluice = RunningEngine.start(
+                folder, database() + """
                 remotes:
                   src: {type: file, path: src}
                   one: {%s}

@@ -1,25 +1,25 @@
 package dev.sluice.upload;
 
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import dev.sluice.upload.job.FileState;
-import dev.sluice.upload.job.Job;
-import dev.sluice.upload.job.JobState;
-import java.util.List;
-import dev.sluice.upload.job.ListedFile;
-import dev.sluice.upload.job.Location;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.sluice.testing.RunningEngine;
-import dev.sluice.testing.SampleFiles;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.sluice.testing.Receiver.Answer;
+import dev.sluice.testing.RunningEngine;
+import dev.sluice.testing.SampleFiles;
+import dev.sluice.upload.job.FileState;
+import dev.sluice.upload.job.Job;
+import dev.sluice.upload.job.JobState;
+import dev.sluice.upload.job.ListedFile;
+import dev.sluice.upload.job.Location;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Failures that may be a file's or the remote's, and are told apart by what happens to other files. */
 class GatewayOutagesTest extends EngineFixture {
@@ -127,7 +127,8 @@ class GatewayOutagesTest extends EngineFixture {
         String bad = sluice.sendAlone("partner", "bad", "text").id();
         receiver.awaitRequests(5);
 
-        assertThat(sluice.finish(sluice.sendAlone("partner", "good", "text").id()).state())
+        assertThat(sluice.finish(sluice.sendAlone("partner", "good", "text").id())
+                        .state())
                 .isEqualTo(JobState.SUCCEEDED);
 
         assertThat(sluice.finish(bad).reason()).contains("HTTP 503");
@@ -151,6 +152,8 @@ class GatewayOutagesTest extends EngineFixture {
     }
 
     private static List<ListedFile> listed(Set<String> keys) {
-        return keys.stream().map(key -> new ListedFile(new Location("src", key), key)).toList();
+        return keys.stream()
+                .map(key -> new ListedFile(new Location("src", key), key))
+                .toList();
     }
 }

@@ -1,44 +1,43 @@
 package dev.sluice.upload;
 
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
-import java.io.RandomAccessFile;
-import org.junit.jupiter.api.AfterEach;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.time.Duration;
-import dev.sluice.upload.dispatch.Equipment;
-import dev.sluice.remote.FailureException;
-import dev.sluice.remote.file.FileRemote;
-import dev.sluice.remote.FileSettings;
-import dev.sluice.upload.scan.FolderWalk;
-import java.io.IOException;
-import java.time.InstantSource;
-import dev.sluice.upload.job.Job;
-import dev.sluice.upload.job.JobRequest;
 import dev.sluice.concurrent.flow.Lane;
-import java.util.List;
-import dev.sluice.upload.job.Location;
-import java.util.Map;
-import java.nio.file.Path;
+import dev.sluice.remote.FailureException;
+import dev.sluice.remote.FileSettings;
 import dev.sluice.remote.Permit;
-import java.util.Queue;
 import dev.sluice.remote.Remote;
 import dev.sluice.remote.RemoteLimits;
 import dev.sluice.remote.RemoteSettings;
 import dev.sluice.remote.Result;
-import dev.sluice.testing.SampleFiles;
-import java.util.concurrent.Semaphore;
-import dev.sluice.upload.scan.Sources;
-import dev.sluice.upload.spool.Spool;
-import dev.sluice.store.SqlStore;
-import dev.sluice.upload.queue.Store;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import dev.sluice.remote.Throttle;
 import dev.sluice.remote.Upload;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
-
+import dev.sluice.remote.file.FileRemote;
+import dev.sluice.store.SqlStore;
+import dev.sluice.testing.SampleFiles;
+import dev.sluice.upload.dispatch.Equipment;
+import dev.sluice.upload.job.Job;
+import dev.sluice.upload.job.JobRequest;
+import dev.sluice.upload.job.Location;
+import dev.sluice.upload.queue.Store;
+import dev.sluice.upload.scan.FolderWalk;
+import dev.sluice.upload.scan.Sources;
+import dev.sluice.upload.spool.Spool;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Transfers that last for ever or break down, which no real remote can be made to do cheaply. */
 class LongTransfersTest {
@@ -67,7 +66,8 @@ class LongTransfersTest {
     void smallFilesGoWithinARoundOfPartsWhileEightJobsOfBigFilesFillTheRemote() throws Exception {
         Files.createDirectories(folder.resolve("src/big"));
         for (int i = 0; i < 40; i++) {
-            try (var sparse = new RandomAccessFile(folder.resolve("src/big/" + i).toFile(), "rw")) {
+            try (var sparse =
+                    new RandomAccessFile(folder.resolve("src/big/" + i).toFile(), "rw")) {
                 sparse.setLength(4L * PART);
             }
         }
@@ -119,7 +119,9 @@ class LongTransfersTest {
 
     private String create(String from, String to) {
         return uploader.jobs()
-                .create(JobRequest.of(Location.parse(to), Location.parse(from), null, null, null, null, null, null), null)
+                .create(
+                        JobRequest.of(Location.parse(to), Location.parse(from), null, null, null, null, null, null),
+                        null)
                 .id();
     }
 

@@ -37,7 +37,8 @@ class RefusedBodiesTest extends EngineFixture {
     void bodiesThatSqliteDidNotWriteAreGoneAtOnce() throws Exception {
         open("", "");
         String job = sluice.create("{'to': 'partner:'}");
-        try (Connection sqlite = DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("sluice-data/sluice.db"))) {
+        try (Connection sqlite =
+                DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("sluice-data/sluice.db"))) {
             execute(sqlite, "CREATE TRIGGER broken BEFORE INSERT ON files BEGIN SELECT RAISE(ABORT, 'broken'); END");
         }
 
@@ -129,7 +130,9 @@ class RefusedBodiesTest extends EngineFixture {
     /** The engine waits two seconds for any answer, and the code runs within each commit that adds a file. */
     private PostgresServer.Database openWithHookInCommit(String code) throws IOException, SQLException {
         PostgresServer.Database postgres = PostgresServer.shared().newDatabase();
-        database = new PostgresServer.Database(postgres.url() + (postgres.url().contains("?") ? "&" : "?") + "socketTimeout=2").settings();
+        database = new PostgresServer.Database(
+                        postgres.url() + (postgres.url().contains("?") ? "&" : "?") + "socketTimeout=2")
+                .settings();
         open("", "");
         postgres.execute("""
                 CREATE FUNCTION hook() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN %s RETURN NULL; END $$;

@@ -133,6 +133,8 @@ class ScanTest extends EngineFixture {
     @Test
     void aScanThatFailsFailsItsJobUntilItIsRetried() throws Exception {
         Path mount = Files.createDirectory(source.resolve("mount"));
+        // A source with nothing left in it would be waited for.
+        SampleFiles.write(source, "other", "stays");
         open("", "");
         String job = sluice.create("{'from': 'src:mount', 'to': 'partner:'}");
         Files.delete(mount);

@@ -1,18 +1,19 @@
 package dev.sluice.upload;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.testing.SampleFiles;
 import dev.sluice.upload.job.Job;
 import dev.sluice.upload.job.JobState;
 import dev.sluice.upload.job.ListedFile;
 import dev.sluice.upload.job.Location;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.sluice.testing.SampleFiles;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A mount that drops is a folder that is gone, or one that is suddenly empty. */
 class SourceOutagesTest extends EngineFixture {
@@ -28,7 +29,8 @@ class SourceOutagesTest extends EngineFixture {
         unmount(mount, leavesEmptyFolder);
         receiver.release();
         assertThat(sluice.until(job, now -> now.reason() != null).reason()).startsWith("Waiting for the source 'src'");
-        assertThat(sluice.finish(sluice.sendAlone("partner", "body", "").id()).state()).isEqualTo(JobState.SUCCEEDED);
+        assertThat(sluice.finish(sluice.sendAlone("partner", "body", "").id()).state())
+                .isEqualTo(JobState.SUCCEEDED);
         remount(mount);
 
         assertThat(sluice.finish(job).state()).isEqualTo(JobState.SUCCEEDED);
@@ -52,7 +54,8 @@ class SourceOutagesTest extends EngineFixture {
 
         unmount("src", leavesEmptyFolder);
         sluice.uploader().start();
-        assertThat(sluice.until(job, now -> now.reason() != null || now.state().finished()).reason())
+        assertThat(sluice.until(job, now -> now.reason() != null || now.state().finished())
+                        .reason())
                 .startsWith("Waiting for the source 'src'");
         remount("src");
 

@@ -1,11 +1,12 @@
 package dev.sluice.upload;
 
-import java.time.Duration;
-import dev.sluice.upload.job.JobState;
-import org.sqlite.SQLiteConfig;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import dev.sluice.upload.job.JobState;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.sqlite.SQLiteConfig;
 
 /** SQLite, while something keeps it from being written. */
 class UnwritableStoreTest extends EngineFixture {
@@ -17,10 +18,12 @@ class UnwritableStoreTest extends EngineFixture {
             sql.execute("PRAGMA busy_timeout = 10000");
             sql.execute("BEGIN IMMEDIATE");
 
-            await().atMost(Duration.ofSeconds(20)).until(() -> !sluice.uploader().ready());
+            await().atMost(Duration.ofSeconds(20))
+                    .until(() -> !sluice.uploader().ready());
         }
 
         await().atMost(Duration.ofSeconds(20)).until(sluice.uploader()::ready);
-        assertThat(sluice.finish(sluice.sendAlone("partner", "a", "text").id()).state()).isEqualTo(JobState.SUCCEEDED);
+        assertThat(sluice.finish(sluice.sendAlone("partner", "a", "text").id()).state())
+                .isEqualTo(JobState.SUCCEEDED);
     }
 }

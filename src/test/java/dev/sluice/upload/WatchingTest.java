@@ -6,9 +6,9 @@ import static org.awaitility.Awaitility.await;
 import dev.sluice.upload.job.Code;
 import dev.sluice.upload.job.Job;
 import dev.sluice.upload.job.JobState;
+import dev.sluice.upload.job.Location;
 import dev.sluice.upload.job.Rejection;
 import dev.sluice.upload.job.Skip;
-import dev.sluice.upload.job.Location;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -101,16 +101,36 @@ class WatchingTest {
         state = JobState.SUCCEEDED;
         watcher.refreshAll();
 
-        await().until(() -> followers.stream().allMatch(follower -> follower.heard.getLast().finished()));
+        await().until(() ->
+                followers.stream().allMatch(follower -> follower.heard.getLast().finished()));
         assertThat(followers).allSatisfy(follower -> assertThat(follower.heard).containsOnlyOnce(JobState.SUCCEEDED));
         return followers;
     }
 
     private static int updatesOf(List<Follower> followers) {
-        return followers.stream().mapToInt(follower -> follower.heard.size()).max().orElseThrow();
+        return followers.stream()
+                .mapToInt(follower -> follower.heard.size())
+                .max()
+                .orElseThrow();
     }
 
     private Job job(String id) {
-        return new Job(id, state, null, new Location("partner", ""), null, 1, List.of(), List.of(), Skip.NONE, null, false, null, Instant.EPOCH, null, new Job.FileCounts(0, 0, 0, 0, 0, 0, 0), new Job.ByteCounts(0, 0, 0, 0));
+        return new Job(
+                id,
+                state,
+                null,
+                new Location("partner", ""),
+                null,
+                1,
+                List.of(),
+                List.of(),
+                Skip.NONE,
+                null,
+                false,
+                null,
+                Instant.EPOCH,
+                null,
+                new Job.FileCounts(0, 0, 0, 0, 0, 0, 0),
+                new Job.ByteCounts(0, 0, 0, 0));
     }
 }

@@ -48,13 +48,15 @@ class LimitsIT {
     @BeforeAll
     static void serve() throws IOException {
         String objects = "[" + "{\"a\":1},".repeat(PageLimits.ANSWER_BYTES / 8 - 2) + "{\"a\":1}]";
-        upstream = Receiver.start().script(request -> Answer.status(200)
-                .body(
-                        switch (request.path()) {
-                            case "objects" -> objects;
-                            case "list" -> join(Integer.parseInt(request.target().split("=", 2)[1]), i -> "" + i);
-                            default -> "\"" + "x".repeat(32 << 10) + "\"";
-                        }));
+        upstream = Receiver.start()
+                .script(request -> Answer.status(200)
+                        .body(
+                                switch (request.path()) {
+                                    case "objects" -> objects;
+                                    case "list" ->
+                                        join(Integer.parseInt(request.target().split("=", 2)[1]), i -> "" + i);
+                                    default -> "\"" + "x".repeat(32 << 10) + "\"";
+                                }));
         SampleFiles.write(folder, "local/a", "a");
         SampleFiles.write(folder, "local/empty/.keep", "");
         SampleFiles.write(folder, "pages/components/many.yaml", """
@@ -67,7 +69,8 @@ class LimitsIT {
         SampleFiles.write(folder, "pages/sizes.html", "{#component many count=15 what='objects' /}");
         SampleFiles.write(folder, "pages/components/leaf.html", ".");
         SampleFiles.write(folder, "pages/steps.html", "{#for i in 999}{#for j in 10}{#component leaf /}{/for}{/for}");
-        SampleFiles.write(folder, "pages/long.html", "{#for i in 1000}{#for j in 32}" + "x".repeat(1_048) + "{/for}{/for}");
+        SampleFiles.write(
+                folder, "pages/long.html", "{#for i in 1000}{#for j in 32}" + "x".repeat(1_048) + "{/for}{/for}");
         service = new SmallHeap(
                 folder,
                 "limits: { max-body-size: %d }\npages: { timeout: 60s }".formatted(MAX_BODY),
@@ -89,7 +92,8 @@ class LimitsIT {
     @Test
     void listsOfTheMostFilesAndBytes() {
         String job = pausedJob();
-        byte[] list = padded(join(MAX_FILES, i -> "{\"from\":\"local:a\",\"key\":\"é€%s%d\"}".formatted("k".repeat(128), i)));
+        byte[] list =
+                padded(join(MAX_FILES, i -> "{\"from\":\"local:a\",\"key\":\"é€%s%d\"}".formatted("k".repeat(128), i)));
 
         assertThat(caller.send("POST", job + "/files", plain(list))
                         .job()
@@ -114,10 +118,11 @@ class LimitsIT {
                 padded("{\"to\":\"local:€" + "x".repeat(MAX_JSON - 20) + "\"}"),
                 padded("[{\"x\":[" + "{},".repeat(MAX_JSON / 3 - 10) + "{}]}]"));
 
-        for (String route : List.of(
-                "POST " + JOBS, "POST " + job + "/files", "PATCH " + job, "POST /api/v1/lab/max-parallel")) {
+        for (String route :
+                List.of("POST " + JOBS, "POST " + job + "/files", "PATCH " + job, "POST /api/v1/lab/max-parallel")) {
             String[] call = route.split(" ", 2);
-            service.atOnce(AT_ONCE, 400, i -> start(caller, call[0], call[1], plainOrChunked(i / 4, shapes.get(i % 4))));
+            service.atOnce(
+                    AT_ONCE, 400, i -> start(caller, call[0], call[1], plainOrChunked(i / 4, shapes.get(i % 4))));
         }
         byte[] valid = padded("{\"to\":\"local:\"}");
         service.atOnce(AT_ONCE, 201, i -> start(caller, "POST", JOBS, plainOrChunked(i, valid)));
@@ -189,7 +194,10 @@ class LimitsIT {
         record Run(String method, String route, String json) {}
         List<Run> runs = List.of(
                 new Run("POST", "routines", "{\"routines\": 100000, \"steps\": 1}"),
-                new Run("POST", "max-parallel", "{\"maxParallel\": 1000, \"durationsMs\": %s}".formatted(join(1_000, _ -> "500"))),
+                new Run(
+                        "POST",
+                        "max-parallel",
+                        "{\"maxParallel\": 1000, \"durationsMs\": %s}".formatted(join(1_000, _ -> "500"))),
                 new Run("POST", "ping-pong", "{\"pairs\": 250}"),
                 new Run("GET", "styles/sequential?chains=10000", ""));
 
@@ -216,7 +224,8 @@ class LimitsIT {
     private static byte[] form(int parts) {
         var form = new StringBuilder();
         for (int i = 0; i < parts; i++) {
-            form.append("--b\r\nContent-Disposition: form-data; filename=%06d%s\r\n\r\n\r\n".formatted(i, "k".repeat(1_018)));
+            form.append("--b\r\nContent-Disposition: form-data; filename=%06d%s\r\n\r\n\r\n"
+                    .formatted(i, "k".repeat(1_018)));
         }
         return form.append("--b--").toString().getBytes(UTF_8);
     }

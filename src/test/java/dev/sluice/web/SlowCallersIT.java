@@ -33,7 +33,8 @@ class SlowCallersIT {
 
     @BeforeAll
     static void serve() throws IOException {
-        SampleFiles.write(folder, "pages/long.html", "{#for i in 1000}{#for j in 30}" + "x".repeat(1_000) + "{/for}{/for}");
+        SampleFiles.write(
+                folder, "pages/long.html", "{#for i in 1000}{#for j in 30}" + "x".repeat(1_000) + "{/for}{/for}");
         service = new SmallHeap(folder, "", "");
         caller = service.caller;
     }
@@ -73,7 +74,8 @@ class SlowCallersIT {
         while (sockets.size() < 10_000 && statusOf(connect(GET.formatted(job + "/events"))) == 200) {}
 
         assertThat(sockets).hasSizeBetween(2_000, 5_000);
-        assertThat(caller.get(job + "?wait=5m").problem(Code.valueOf("SERVER_BUSY"))).contains("following or waiting");
+        assertThat(caller.get(job + "?wait=5m").problem(Code.valueOf("SERVER_BUSY")))
+                .contains("following or waiting");
         caller.put(Caller.REMOTES + "/local/files/a?wait=5m", "kept").expect(202);
         caller.get("/pages/long").expect(200);
     }

@@ -49,10 +49,12 @@ final class SmallHeap implements AutoCloseable {
         List<CompletableFuture<HttpResponse<String>>> running =
                 IntStream.range(0, count).mapToObj(request).toList();
         var all = CompletableFuture.allOf(running.toArray(CompletableFuture<?>[]::new));
-        await().atMost(Duration.ofMinutes(2)).pollInterval(Duration.ofMillis(200)).until(() -> {
-            assertServesAPut();
-            return all.isDone();
-        });
+        await().atMost(Duration.ofMinutes(2))
+                .pollInterval(Duration.ofMillis(200))
+                .until(() -> {
+                    assertServesAPut();
+                    return all.isDone();
+                });
 
         assertThat(running.stream().map(CompletableFuture::join))
                 .allSatisfy(answer -> {

@@ -1,7 +1,5 @@
 package dev.sluice.remote.s3;
 
-import java.util.concurrent.CancellationException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.concurrent.flow.Flow;
@@ -24,6 +22,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
@@ -130,7 +129,9 @@ final class MultipartUpload {
     private String sendParts(Plan plan) throws FailureException, InterruptedException {
         var sha256 = Digests.sha256();
         try (var parts = Flow.failFast(openParts.getAsInt())) {
-            for (int number = 1; offsetOf(number, plan) < source.size() && failure == null && !gone && !stopped; number++) {
+            for (int number = 1;
+                    offsetOf(number, plan) < source.size() && failure == null && !gone && !stopped;
+                    number++) {
                 int part = number;
                 Hashing.digest(source, offsetOf(part, plan), sizeOf(part, plan), sha256);
                 if (etags.containsKey(part)) {

@@ -14,7 +14,8 @@ import java.util.Map;
 final class Demands {
     private final Map<LeaseStore.Scope, LeaseStore.Demand> byScope = new HashMap<>();
 
-    void observe(Collection<Remote> remotes, Collection<Feeder> feeders, Map<LeaseStore.Scope, LeaseStore.Grant> granted) {
+    void observe(
+            Collection<Remote> remotes, Collection<Feeder> feeders, Map<LeaseStore.Scope, LeaseStore.Grant> granted) {
         // A gate counts every request that waits at it. A job can use more than that if it has files not yet opened,
         // and less if its own limit holds it back.
         var corrections = new HashMap<String, Integer>();
@@ -38,7 +39,11 @@ final class Demands {
             int usable = gate.active() + gate.waiting() + corrections.getOrDefault(name, 0);
             // A node that is held or throttled keeps no more than it needs to find out whether it can climb again.
             int wanted = Math.min(usable, status.workingLimit() + 1);
-            note(scope, status.maxParallel(), wanted, Math.max(granted.getOrDefault(scope, LeaseStore.Grant.NONE).slots(), gate.active()));
+            note(
+                    scope,
+                    status.maxParallel(),
+                    wanted,
+                    Math.max(granted.getOrDefault(scope, LeaseStore.Grant.NONE).slots(), gate.active()));
         }
     }
 

@@ -1,16 +1,15 @@
 package dev.sluice.upload.dispatch;
 
-import java.util.Collection;
-import java.util.concurrent.ConcurrentHashMap;
+import dev.sluice.upload.queue.ClaimStore;
 import dev.sluice.upload.queue.LaneId;
 import dev.sluice.upload.queue.Lease;
-import java.util.Map;
 import dev.sluice.upload.queue.Steering;
-
-import java.util.ArrayDeque;
-import dev.sluice.upload.queue.ClaimStore;
-import java.util.Deque;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Has a feeder for each of one remote's lanes with work, up to a fixed number. Beyond it the lanes take turns: the

@@ -1,20 +1,6 @@
 package dev.sluice.upload.dispatch;
 
-import java.util.Queue;
-
 import dev.sluice.upload.outage.CircuitBreaker;
-import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
-
-import dev.sluice.remote.Place;
-
-import dev.sluice.remote.Remote;
 import dev.sluice.upload.queue.Claim;
 import dev.sluice.upload.queue.ClaimStore;
 import dev.sluice.upload.queue.LaneId;
@@ -22,8 +8,17 @@ import dev.sluice.upload.queue.Lease;
 import dev.sluice.upload.queue.Steering;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -193,7 +188,8 @@ final class Feeder {
             breakers().forEach(breaker -> breaker.leave(id));
             return RECHECK;
         }
-        Optional<CircuitBreaker> open = breakers().filter(CircuitBreaker::isOpen).findFirst();
+        Optional<CircuitBreaker> open =
+                breakers().filter(CircuitBreaker::isOpen).findFirst();
         Duration wait = untilFilesAreDue();
         if (!id.shared() && rotation.crowded() && !idleOnceDrained() && turnIsOver(open.isPresent(), wait)) {
             breakers().forEach(breaker -> breaker.leave(id));
@@ -297,7 +293,9 @@ final class Feeder {
         }
         for (Claim claim : claimed.claims()) {
             if (claim.origin() instanceof Claim.OnRemote origin && !sourceBreakers.containsKey(origin.remote())) {
-                outlet.outages().sourceBreaker(claim).ifPresent(breaker -> sourceBreakers.put(origin.remote(), breaker));
+                outlet.outages()
+                        .sourceBreaker(claim)
+                        .ifPresent(breaker -> sourceBreakers.put(origin.remote(), breaker));
             }
             window.add(new Transfer(equipment, lease, outlet, lanes.requests(), claim, probe));
         }

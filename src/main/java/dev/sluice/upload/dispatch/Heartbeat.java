@@ -93,7 +93,10 @@ final class Heartbeat {
         for (Feeder feeder : feeders) {
             feeder.lanes()
                     .setShare(granted.getOrDefault(
-                            new LeaseStore.OfJob(feeder.lanes().steering().job()), LeaseStore.Grant.NONE).slots());
+                                    new LeaseStore.OfJob(
+                                            feeder.lanes().steering().job()),
+                                    LeaseStore.Grant.NONE)
+                            .slots());
         }
         if (answer.isEmpty()) {
             node.rejoin();

@@ -1,9 +1,8 @@
 package dev.sluice.upload.dispatch;
 
-import java.util.List;
-
 import dev.sluice.concurrent.flow.Lane;
 import dev.sluice.upload.queue.Steering;
+import java.util.List;
 
 /** A job's lanes at the gates of its outlet, kept in line with how the job is steered. Safe from any thread. */
 final class Lanes {

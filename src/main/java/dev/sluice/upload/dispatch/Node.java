@@ -1,13 +1,11 @@
 package dev.sluice.upload.dispatch;
 
-import dev.sluice.upload.outage.CircuitBreaker;
-import dev.sluice.upload.job.Job;
-import dev.sluice.upload.outage.SourceBreakers;
-
 import dev.sluice.remote.Place;
 import dev.sluice.remote.Remote;
 import dev.sluice.remote.RemoteSettings;
-
+import dev.sluice.upload.job.Job;
+import dev.sluice.upload.outage.CircuitBreaker;
+import dev.sluice.upload.outage.SourceBreakers;
 import dev.sluice.upload.queue.Activity;
 import dev.sluice.upload.queue.Store;
 import java.time.Duration;
@@ -39,9 +37,13 @@ public final class Node {
     public Node(Equipment equipment) {
         this.equipment = equipment;
         this.store = equipment.store();
-        List<RemoteSettings> all = equipment.remotes().values().stream().map(Remote::settings).toList();
+        List<RemoteSettings> all =
+                equipment.remotes().values().stream().map(Remote::settings).toList();
         this.sourceBreakers = new SourceBreakers(all, equipment.sources());
-        equipment.remotes().forEach((name, remote) -> outlets.put(name, new Outlet(remote, Place.of(remote.settings(), all), sourceBreakers)));
+        equipment
+                .remotes()
+                .forEach((name, remote) ->
+                        outlets.put(name, new Outlet(remote, Place.of(remote.settings(), all), sourceBreakers)));
         this.remoteNews = new RemoteNews(equipment, this::resize);
         this.heartbeat = store.shared() ? new Heartbeat(equipment, this) : null;
         store.listen(change -> shift().ifPresent(current -> current.hear(change)));
@@ -101,8 +103,12 @@ public final class Node {
                         .flatMap(current -> current.feeders().stream())
                         .filter(feeder -> feeder.lanes().steering().job().equals(job.id()))
                         .flatMap(feeder -> feeder.sources().stream());
-        return sources.flatMap(name -> shift().flatMap(current -> current.scanner().waitsFor(job.id()))
-                        .or(() -> sourceBreakers.of(name).flatMap(CircuitBreaker::reason).filter(_ -> job.files().queued() > 0))
+        return sources.flatMap(name -> shift()
+                        .flatMap(current -> current.scanner().waitsFor(job.id()))
+                        .or(() -> sourceBreakers
+                                .of(name)
+                                .flatMap(CircuitBreaker::reason)
+                                .filter(_ -> job.files().queued() > 0))
                         .map(reason -> "Waiting for the source '%s': %s".formatted(name, reason))
                         .stream())
                 .findFirst();

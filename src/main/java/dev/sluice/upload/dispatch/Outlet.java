@@ -1,12 +1,10 @@
 package dev.sluice.upload.dispatch;
 
+import dev.sluice.concurrent.flow.Gate;
+import dev.sluice.remote.Place;
+import dev.sluice.remote.Remote;
 import dev.sluice.upload.outage.Outages;
 import dev.sluice.upload.outage.SourceBreakers;
-
-import dev.sluice.remote.Place;
-
-import dev.sluice.concurrent.flow.Gate;
-import dev.sluice.remote.Remote;
 
 /**
  * A remote, with the gates that bound its open transfers. More transfers are open than requests, so that the next files
@@ -17,7 +15,13 @@ record Outlet(Remote remote, Place place, Outages outages, Gate transfers, Gate 
     private static final int FEWEST_TRANSFERS = 256;
 
     Outlet(Remote remote, Place place, SourceBreakers sources) {
-        this(remote, place, new Outages(remote.throttle(), remote.settings().limits(), sources), new Gate(0), new Gate(0), new Totals());
+        this(
+                remote,
+                place,
+                new Outages(remote.throttle(), remote.settings().limits(), sources),
+                new Gate(0),
+                new Gate(0),
+                new Totals());
         resize();
     }
 

@@ -1,12 +1,8 @@
 package dev.sluice.upload.dispatch;
 
-import java.util.concurrent.CountDownLatch;
-import dev.sluice.upload.job.Location;
-import java.util.Optional;
 import dev.sluice.remote.Remote;
-import java.util.concurrent.TimeUnit;
-
 import dev.sluice.upload.job.Job;
+import dev.sluice.upload.job.Location;
 import dev.sluice.upload.job.Rejection;
 import dev.sluice.upload.queue.Lease;
 import dev.sluice.upload.queue.NewFile;
@@ -19,8 +15,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -104,7 +103,8 @@ final class Scan {
     /** Says whether the source is there, or was waited for in vain. */
     private boolean awaitSource() throws InterruptedException {
         Remote source = equipment.remotes().get(from.remote());
-        Deadline giveUp = Deadline.in(source == null ? Duration.ZERO : source.settings().limits().outageTimeout());
+        Deadline giveUp = Deadline.in(
+                source == null ? Duration.ZERO : source.settings().limits().outageTimeout());
         waitsFor = absence();
         if (waitsFor != null) {
             beganToWait.run();

@@ -1,11 +1,10 @@
 package dev.sluice.upload.dispatch;
 
-import java.util.Optional;
-
 import dev.sluice.upload.job.Job;
 import dev.sluice.upload.queue.Lease;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Takes on waiting scans, and runs each on a thread of its own: reading a folder would pin a fiber to its carrier. */
@@ -42,7 +41,9 @@ final class Scanner {
     }
 
     private Duration step() {
-        long waiting = running.values().stream().filter(scan -> scan.waitsFor().isPresent()).count();
+        long waiting = running.values().stream()
+                .filter(scan -> scan.waitsFor().isPresent())
+                .count();
         for (Job job : equipment.store().scans().claim(lease, MOST_AT_ONCE + (int) Math.min(waiting, MAX_WAITING))) {
             var scan = new Scan(equipment, lease, job, loop::wake);
             if (running.putIfAbsent(job.id(), scan) == null) {

@@ -50,7 +50,9 @@ final class Shift {
     }
 
     List<Feeder> feeders() {
-        return dispatchers.values().stream().flatMap(dispatcher -> dispatcher.feeders().stream()).toList();
+        return dispatchers.values().stream()
+                .flatMap(dispatcher -> dispatcher.feeders().stream())
+                .toList();
     }
 
     Scanner scanner() {
@@ -73,7 +75,8 @@ final class Shift {
     void hear(Change change) {
         switch (change) {
             case Change.Queued(LaneId lane) -> dispatcher(lane).ifPresent(it -> it.filesQueued(lane));
-            case Change.Steered(LaneId lane, Steering steering) -> dispatcher(lane).ifPresent(it -> it.steer(lane, steering));
+            case Change.Steered(LaneId lane, Steering steering) ->
+                dispatcher(lane).ifPresent(it -> it.steer(lane, steering));
             case Change.PathsFreed() -> feeders().forEach(Feeder::pathsFreed);
             case Change.ScanWanted() -> scanner.loop().wake();
             case Change.ChoreWanted() -> chores.wake();

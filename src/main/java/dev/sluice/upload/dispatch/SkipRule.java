@@ -1,14 +1,14 @@
 package dev.sluice.upload.dispatch;
 
-import dev.sluice.upload.queue.Delivery;
-import dev.sluice.remote.FailureException;
-import java.io.IOException;
 import dev.sluice.concurrent.flow.Lane;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import dev.sluice.remote.FailureException;
 import dev.sluice.remote.Remote;
-import dev.sluice.upload.job.Skip;
 import dev.sluice.remote.Source;
+import dev.sluice.upload.job.Skip;
+import dev.sluice.upload.queue.Delivery;
+import java.io.IOException;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Decides whether a job's skip mode leaves a file out. A dry run asks it too. */
 public record SkipRule(Skip mode, Remote remote, Lane lane) {

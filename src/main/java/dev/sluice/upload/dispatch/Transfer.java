@@ -1,28 +1,22 @@
 package dev.sluice.upload.dispatch;
 
-import dev.sluice.upload.outage.Attempt;
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.CancellationException;
-import dev.sluice.upload.outage.CircuitBreaker;
-import java.util.concurrent.CompletableFuture;
-import dev.sluice.upload.queue.LaneId;
-import org.jspecify.annotations.Nullable;
-import dev.sluice.upload.outage.Outages;
-
-import dev.sluice.remote.FailureException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.concurrent.flow.Lane;
 import dev.sluice.remote.Failure;
+import dev.sluice.remote.FailureException;
 import dev.sluice.remote.Remote;
 import dev.sluice.remote.Result;
 import dev.sluice.remote.Source;
 import dev.sluice.remote.Upload;
 import dev.sluice.upload.job.Rejection;
+import dev.sluice.upload.outage.Attempt;
+import dev.sluice.upload.outage.CircuitBreaker;
+import dev.sluice.upload.outage.Outages;
 import dev.sluice.upload.queue.Activity;
 import dev.sluice.upload.queue.Claim;
 import dev.sluice.upload.queue.Delivery;
+import dev.sluice.upload.queue.LaneId;
 import dev.sluice.upload.queue.Lease;
 import dev.sluice.upload.queue.Outcome;
 import dev.sluice.upload.queue.PartStore;
@@ -34,8 +28,12 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** One try at sending one claimed file. It is sequential code, and every way that it can end is an outcome. */
 final class Transfer {
@@ -56,7 +54,13 @@ final class Transfer {
     private @Nullable Failure failure;
 
     /** With a probe, the file goes although a circuit breaker is open. */
-    Transfer(Equipment equipment, Lease lease, Outlet outlet, Lane lane, Claim claim, CircuitBreaker.@Nullable Probe probe) {
+    Transfer(
+            Equipment equipment,
+            Lease lease,
+            Outlet outlet,
+            Lane lane,
+            Claim claim,
+            CircuitBreaker.@Nullable Probe probe) {
         this.equipment = equipment;
         this.lease = lease;
         this.remote = outlet.remote();

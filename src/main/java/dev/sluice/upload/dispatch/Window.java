@@ -1,24 +1,23 @@
 package dev.sluice.upload.dispatch;
 
-import java.util.function.LongFunction;
-import dev.sluice.upload.queue.Activity;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.sluice.upload.queue.Claim;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.sluice.concurrent.flow.Lane;
-import org.jspecify.annotations.Nullable;
-import dev.sluice.upload.queue.Outcome;
-import java.util.function.Predicate;
-import java.util.Set;
-import dev.sluice.concurrent.flow.Slot;
-import java.util.stream.Stream;
-import java.util.concurrent.ThreadFactory;
-
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletionException;
 import dev.sluice.concurrent.flow.Gate;
+import dev.sluice.concurrent.flow.Lane;
+import dev.sluice.concurrent.flow.Slot;
+import dev.sluice.upload.queue.Activity;
+import dev.sluice.upload.queue.Claim;
 import dev.sluice.upload.queue.LaneId;
+import dev.sluice.upload.queue.Outcome;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.LongFunction;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The files that one lane has claimed on this node. A file first waits to be admitted, which bounds how many are open
@@ -30,6 +29,7 @@ final class Window {
     private static final int RESERVED = 1;
 
     /** Made once, since cancelling would fill in a stack trace for every file. */
+    @SuppressWarnings("StaticAssignmentOfThrowable")
     private static final CompletionException ADMITTED_ELSEWHERE = new CompletionException(new CancellationException());
 
     private static final ThreadFactory FIBERS =

@@ -1,6 +1,5 @@
 package dev.sluice.upload.job;
 
-
 /** The catalogue of errors. Programs match on these, so none is ever renamed. */
 public enum Code {
     INVALID_REQUEST(400),

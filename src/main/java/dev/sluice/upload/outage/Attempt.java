@@ -2,8 +2,8 @@ package dev.sluice.upload.outage;
 
 import dev.sluice.remote.Failure;
 import dev.sluice.upload.queue.LaneId;
-import org.jspecify.annotations.Nullable;
 import dev.sluice.upload.queue.Outcome;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How one try at a file ended, if its failure is taken as the file's own. Times are on {@link System#nanoTime}.
@@ -12,4 +12,5 @@ import dev.sluice.upload.queue.Outcome;
  * @param startedAt when it first looked at its source
  * @param requestedAt when it got its first slot; {@code startedAt} if it got none
  */
-public record Attempt(LaneId lane, Outcome outcome, @Nullable Failure failure, long startedAt, long requestedAt) {}
+public record Attempt(
+        LaneId lane, Outcome outcome, @Nullable Failure failure, long startedAt, long requestedAt) {}

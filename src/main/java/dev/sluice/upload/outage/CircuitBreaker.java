@@ -1,19 +1,19 @@
 package dev.sluice.upload.outage;
 
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.util.concurrent.Executor;
+import dev.sluice.remote.RemoteLimits;
 import dev.sluice.upload.queue.LaneId;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.sluice.remote.RemoteLimits;
-import java.util.concurrent.TimeUnit;
 
 /**
  * Holds the files of one remote, or of one source, while its {@link OutageDetector} sees an outage. Meanwhile the lanes

@@ -2,10 +2,9 @@ package dev.sluice.upload.outage;
 
 import java.time.Duration;
 import java.util.HashSet;
-import dev.sluice.pages.PageException.Kind;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** What is known of which of one lane's files fail. Not thread-safe; times are nanoseconds from any origin. */
 final class LaneEvidence {
@@ -27,7 +26,10 @@ final class LaneEvidence {
     /** Some paths, and the start that all of them have in common. */
     private static final class Group {
         final Set<String> paths = new HashSet<>();
-        @Nullable String prefix;
+
+        @Nullable
+        String prefix;
+
         Fault.@Nullable Kind kind;
 
         boolean covers(String path) {
@@ -95,7 +97,9 @@ final class LaneEvidence {
 
     private static String commonStart(String one, String other) {
         int length = 0;
-        while (length < one.length() && length < other.length() && one.codePointAt(length) == other.codePointAt(length)) {
+        while (length < one.length()
+                && length < other.length()
+                && one.codePointAt(length) == other.codePointAt(length)) {
             length += Character.charCount(one.codePointAt(length));
         }
         return one.substring(0, length);

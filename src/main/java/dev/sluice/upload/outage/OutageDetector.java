@@ -1,20 +1,19 @@
 package dev.sluice.upload.outage;
 
+import dev.sluice.remote.RemoteLimits;
+import dev.sluice.upload.queue.LaneId;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
-import java.time.Duration;
 import java.util.EnumMap;
 import java.util.HashSet;
-import dev.sluice.pages.PageException.Kind;
-import dev.sluice.upload.queue.LaneId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.sluice.remote.RemoteLimits;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides of each fault whether it counts against its file, and enforces nothing. Not thread-safe, and has no clock:
@@ -178,13 +177,17 @@ final class OutageDetector {
 
     private Duration timeLimit(Fault.Kind kind) {
         Duration inDoubt = limits.rejectionTimeout().multipliedBy(IN_DOUBT);
-        var affected = lanes.entrySet().stream().filter(lane -> lane.getValue().heldPrefix().isPresent());
+        var affected = lanes.entrySet().stream()
+                .filter(lane -> lane.getValue().heldPrefix().isPresent());
         return switch (kind) {
             case GONE -> limits.outageTimeout();
             case REJECTED ->
-                affected.anyMatch(lane -> lane.getValue().heldFilesUsedToArrive()) ? inDoubt : limits.rejectionTimeout();
+                affected.anyMatch(lane -> lane.getValue().heldFilesUsedToArrive())
+                        ? inDoubt
+                        : limits.rejectionTimeout();
             case UNANSWERED ->
-                affected.allMatch(lane -> !lane.getKey().shared() && lane.getValue().onlyOneFolderFails())
+                affected.allMatch(lane ->
+                                !lane.getKey().shared() && lane.getValue().onlyOneFolderFails())
                         ? Collections.min(List.of(inDoubt, limits.outageTimeout()))
                         : limits.outageTimeout();
         };

@@ -1,15 +1,15 @@
 package dev.sluice.upload.outage;
 
-import dev.sluice.upload.queue.Claim;
-import java.util.concurrent.CompletableFuture;
 import dev.sluice.remote.Failure;
-import java.util.function.Function;
-import java.util.Objects;
-import java.util.Optional;
-import dev.sluice.upload.queue.Outcome;
 import dev.sluice.remote.RemoteLimits;
 import dev.sluice.remote.RemoteStatus;
 import dev.sluice.remote.Throttle;
+import dev.sluice.upload.queue.Claim;
+import dev.sluice.upload.queue.Outcome;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
 /** Reviews the attempts at sending to one remote, and spares a file the failures that are not its own. Safe from any thread. */
 public final class Outages {
@@ -24,7 +24,9 @@ public final class Outages {
         this.sources = sources;
         this.refused = new RefusedFiles(limits);
         this.breaker = new CircuitBreaker(
-                limits, this::busy, reason -> throttle.showOutage(reason.map(Failure.Down::new).orElse(null)));
+                limits,
+                this::busy,
+                reason -> throttle.showOutage(reason.map(Failure.Down::new).orElse(null)));
     }
 
     /** The remote's breaker. */
@@ -39,7 +41,8 @@ public final class Outages {
 
     /** Whether a file must wait, unless it is a probe. */
     public boolean holds(Claim claim) {
-        return breaker.isOpen() || sourceBreaker(claim).filter(CircuitBreaker::isOpen).isPresent();
+        return breaker.isOpen()
+                || sourceBreaker(claim).filter(CircuitBreaker::isOpen).isPresent();
     }
 
     /** A file is about to be sent. It need not wait for a remote that is held on account of one or two others. */
@@ -59,7 +62,8 @@ public final class Outages {
         Claim claim = outcome.claim();
         Failure failure = attempt.failure();
         if (failure instanceof Failure.OfFile ofFile && ofFile.symptom() == Failure.Symptom.UNREADABLE) {
-            return claim.origin() instanceof Claim.OnRemote origin && sourceBreaker(claim).isPresent()
+            return claim.origin() instanceof Claim.OnRemote origin
+                            && sourceBreaker(claim).isPresent()
                     ? judge(sourceBreaker(claim).get(), attempt, sources.kindOfFault(origin), attempt.startedAt())
                     : CompletableFuture.completedFuture(outcome);
         }
@@ -104,7 +108,13 @@ public final class Outages {
         Claim claim = own.claim();
         String reason = Objects.requireNonNull(attempt.failure()).reason();
         var fault = new Fault(
-                attempt.lane(), claim.path(), kind, reason, claim.attempts() == 0, own instanceof Outcome.Failed, begunAt);
+                attempt.lane(),
+                claim.path(),
+                kind,
+                reason,
+                claim.attempts() == 0,
+                own instanceof Outcome.Failed,
+                begunAt);
         return breaker.failed(fault).thenApply(counts -> counts ? own : new Outcome.Held(claim, reason));
     }
 

@@ -1,8 +1,8 @@
 package dev.sluice.upload.outage;
 
+import dev.sluice.remote.RemoteLimits;
 import java.time.Duration;
 import java.util.LinkedHashMap;
-import dev.sluice.remote.RemoteLimits;
 
 /**
  * Finds the files that a remote turns away as if it were busy, whatever its load. A remote that really is busy takes a

@@ -1,14 +1,14 @@
 package dev.sluice.upload.outage;
 
-import dev.sluice.upload.queue.Claim;
 import dev.sluice.remote.FileSettings;
+import dev.sluice.remote.RemoteSettings;
+import dev.sluice.upload.job.Location;
+import dev.sluice.upload.queue.Claim;
+import dev.sluice.upload.scan.Sources;
 import java.util.HashMap;
 import java.util.List;
-import dev.sluice.upload.job.Location;
 import java.util.Map;
 import java.util.Optional;
-import dev.sluice.remote.RemoteSettings;
-import dev.sluice.upload.scan.Sources;
 
 /** A circuit breaker for each remote that files are read from. Safe from any thread. */
 public final class SourceBreakers {

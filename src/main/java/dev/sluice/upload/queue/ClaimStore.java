@@ -1,7 +1,6 @@
 package dev.sluice.upload.queue;
 
 import dev.sluice.remote.Place;
-
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -14,11 +14,6 @@ import java.util.regex.Pattern;
  * <p>The glob becomes a list of steps, and a match keeps the set of all the steps that the text so far can have reached.
  */
 final class GlobMatcher {
-    private static final IntPredicate IN_A_NAME = c -> c != '/';
-
-    /** The JDK's {@code **} does not cross a line's end, though its {@code *} does. */
-    private static final IntPredicate IN_A_LINE = c -> "\n\r\u0085\u2028\u2029".indexOf(c) < 0;
-
     private final List<Step> steps = new ArrayList<>();
 
     private sealed interface Step {}
@@ -44,12 +39,12 @@ final class GlobMatcher {
             int c = glob.codePointAt(at);
             at += Character.charCount(c);
             if (c == '*' && glob.startsWith("*", at)) {
-                steps.add(new Many(IN_A_LINE));
+                steps.add(new Many(GlobMatcher::inALine));
                 at++;
             } else if (c == '*') {
-                steps.add(new Many(IN_A_NAME));
+                steps.add(new Many(GlobMatcher::inAName));
             } else if (c == '?') {
-                steps.add(new One(IN_A_NAME));
+                steps.add(new One(GlobMatcher::inAName));
             } else if (c == '[') {
                 int end = glob.indexOf(']', at);
                 steps.add(new One(bracket(glob.substring(at, end))));
@@ -94,6 +89,15 @@ final class GlobMatcher {
             reached.or(next);
         }
         return reached.get(steps.size());
+    }
+
+    private static boolean inAName(int c) {
+        return c != '/';
+    }
+
+    /** The JDK's {@code **} does not cross a line's end, though its {@code *} does. */
+    private static boolean inALine(int c) {
+        return "\n\r\u0085\u2028\u2029".indexOf(c) < 0;
     }
 
     /** Adds the steps that need no further character. All of them lie ahead, so one pass finds them. */

@@ -1,9 +1,5 @@
 package dev.sluice.upload.scan;
 
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.NotDirectoryException;
-
 import dev.sluice.remote.FileSettings;
 import dev.sluice.remote.RemoteSettings;
 import dev.sluice.remote.Source;
@@ -13,9 +9,12 @@ import dev.sluice.upload.job.Rejection;
 import dev.sluice.upload.queue.NewFile;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,23 +1,20 @@
 package dev.sluice.upload.scan;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Objects;
-import java.util.Optional;
-
-import dev.sluice.remote.Source;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.remote.Source;
 import dev.sluice.upload.job.FileState;
 import dev.sluice.upload.job.Keys;
 import dev.sluice.upload.job.Location;
 import dev.sluice.upload.queue.NewFile;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.TimeUnit;
 
 /**
  * Where to look for a job's files.

@@ -11,6 +11,7 @@ import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 
 /** The route of a job's events. It writes them itself, because a resource cannot tell whether its caller reads. */
@@ -38,7 +39,7 @@ class EventRoutes {
         } else if (!accept.isEmpty() && accept.stream().noneMatch(EventRoutes::allowsEvents)) {
             context.fail(406);
         } else {
-            follow(context, context.pathParam("id"));
+            follow(context, Objects.requireNonNull(context.pathParam("id")));
         }
     }
 

@@ -39,13 +39,7 @@ import org.jspecify.annotations.Nullable;
 @Produces(MediaType.APPLICATION_JSON)
 @RunOnVirtualThread
 @RegisterForReflection(
-        targets = {
-            Listing.class,
-            JobFile.class,
-            ListedFile.class,
-            JobRequest.class,
-            JobsResource.Patch.class
-        })
+        targets = {Listing.class, JobFile.class, ListedFile.class, JobRequest.class, JobsResource.Patch.class})
 public class JobsResource {
     static final String PATH = "/api/v1/jobs";
 

@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterAll;
@@ -188,7 +189,7 @@ class MinioTest {
         var env = new HashMap<>(minio.env());
         env.put(variable, "not-the-right-one");
         try (var bench = new Bench(
-                UrlRemote.parse("s3://" + bucket, List.of(), RemoteLimits.DEFAULT, env)
+                UrlRemote.parse("s3://" + bucket, List.of(), Optional.empty(), RemoteLimits.DEFAULT, env)
                         .settings(),
                 folder)) {
             assertThat(reasonOf(bench.put("a", bench.file(20 << 20)), Failure.Refused.class))
@@ -219,6 +220,7 @@ class MinioTest {
         var given = (S3Settings) UrlRemote.parse(
                         "s3://" + Minio.BUCKET,
                         List.of(headers),
+                        Optional.empty(),
                         RemoteLimits.DEFAULT.withMaxParallel(limit),
                         minio.env())
                 .settings();

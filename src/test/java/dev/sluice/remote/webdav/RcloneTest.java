@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -80,6 +81,8 @@ class RcloneTest {
 
     private static Bench open(String url) {
         return new Bench(
-                UrlRemote.parse(url, List.of(), RemoteLimits.DEFAULT, Map.of()).settings(), folder);
+                UrlRemote.parse(url, List.of(), Optional.empty(), RemoteLimits.DEFAULT, Map.of())
+                        .settings(),
+                folder);
     }
 }

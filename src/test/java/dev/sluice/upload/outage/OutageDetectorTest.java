@@ -1,16 +1,16 @@
 package dev.sluice.upload.outage;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import java.util.HashMap;
-import dev.sluice.upload.queue.LaneId;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.sluice.remote.RemoteLimits;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.remote.RemoteLimits;
 import dev.sluice.upload.outage.Fault.Kind;
+import dev.sluice.upload.queue.LaneId;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class OutageDetectorTest {
     private static final LaneId LANE = new LaneId(1, "partner");

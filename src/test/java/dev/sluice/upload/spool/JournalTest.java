@@ -62,7 +62,8 @@ class JournalTest {
         List<NewFile.Body> bodies = bodiesOf(write(100));
         Files.delete(spool.path(bodies.get(10).name()));
         Files.write(spool.path(bodies.get(11).name()), new byte[0]);
-        Files.write(spool.path(bodies.get(12).name()), new byte[(int) bodies.get(12).size()]);
+        Files.write(
+                spool.path(bodies.get(12).name()), new byte[(int) bodies.get(12).size()]);
         Files.delete(spool.path(bodies.getLast().name()));
         List<NewFile.Body> undelivered = bodies.subList(0, 90);
         close();
@@ -71,7 +72,8 @@ class JournalTest {
         spool.sweep(_ -> Set.copyOf(undelivered.stream().map(NewFile.Body::name).toList()));
 
         awaitOnly(undelivered);
-        assertThat(spool.size()).isEqualTo(undelivered.stream().mapToLong(NewFile::size).sum());
+        assertThat(spool.size())
+                .isEqualTo(undelivered.stream().mapToLong(NewFile::size).sum());
     }
 
     private BodyBatch write(int count) throws IOException {
