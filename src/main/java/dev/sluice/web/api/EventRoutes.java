@@ -58,6 +58,6 @@ class EventRoutes {
     }
 
     private static boolean allowsEvents(MIMEHeader type) {
-        return ACCEPTED.stream().anyMatch((type.component() + "/" + type.subComponent())::equalsIgnoreCase);
+        return ACCEPTED.stream().anyMatch(type.value().strip()::equalsIgnoreCase);
     }
 }
