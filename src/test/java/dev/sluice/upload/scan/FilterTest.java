@@ -70,6 +70,10 @@ class FilterTest {
         int matched = 0;
         for (int round = 0; round < 40_000; round++) {
             String glob = round % 3 == 0 ? "[" + pick(random, IN_BRACKETS, 5) + "]" : pick(random, IN_GLOBS, 6);
+            // Against its own documentation, the JDK takes these for regular expressions where they end a range.
+            if (glob.contains("-\\") || glob.contains("-[")) {
+                continue;
+            }
             Optional<Predicate<Path>> expected = byTheJdk(glob);
             if (expected.isEmpty()) {
                 assertThatThrownBy(() -> new Filter(List.of(glob), List.of()), "seed %d, %s", seed, glob)
