@@ -419,7 +419,7 @@
   </build>
 
   <profiles>
-    <!-- On unless -Dquick: the formatter's check, Error Prone on all code, and NullAway on source alone. -->
+    <!-- On unless -Dquick: the formatter's check, Error Prone on all code, NullAway on source alone, and japicmp. -->
     <profile>
       <id>lint</id>
       <activation>
@@ -442,6 +442,40 @@
                 <goals>
                   <goal>check</goal>
                 </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- Fails on a change to the toolkit that would break a program, compiled or in source, written for a release. -->
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <newVersion>
+                <file>
+                  <path>${project.build.directory}/${project.build.finalName}-concurrent.jar</path>
+                </file>
+              </newVersion>
+              <parameter>
+                <onlyModified>true</onlyModified>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <id>v1</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+                <configuration>
+                  <oldVersion>
+                    <file>
+                      <path>${project.basedir}/src/test/resources/releases/v1/toolkit.jar</path>
+                    </file>
+                  </oldVersion>
+                </configuration>
               </execution>
             </executions>
           </plugin>
