@@ -26,6 +26,8 @@
     <excludedGroups>servers</excludedGroups>
     <test.jvm>-Xmx1g -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow --add-opens java.base/java.lang=ALL-UNNAMED</test.jvm>
     <argLine/>
+    <!-- Most tests spend their time waiting. -->
+    <forkCount>2</forkCount>
     <!-- The command that quarkus:dev runs. -->
     <quarkus.args>serve</quarkus.args>
   </properties>

@@ -93,9 +93,7 @@ final class Postgres implements Database {
     /** After a failover the connections may lead to a server that is up, and is no longer the primary. */
     private RuntimeException translate(RuntimeException failure) {
         String state = Failures.sqlCause(failure).map(SQLException::getSQLState).orElse("");
-        if (state.equals(READ_ONLY)
-                || state.startsWith(SHUT_DOWN)
-                || (connections.pooled() && state.startsWith(BROKEN))) {
+        if (state.equals(READ_ONLY) || state.startsWith(SHUT_DOWN) || state.startsWith(BROKEN)) {
             dropConnections();
         }
         return Failures.translate(failure);

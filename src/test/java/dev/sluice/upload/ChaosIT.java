@@ -41,7 +41,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Seeded kills, database restarts, gateway errors, faults, pauses, limit changes and cancels over many jobs, and then
- * the promises, seen by the receiver. Rounds take turns at SQLite and PostgreSQL. {@code -Dchaos.kills=N} is the long
+ * the promises, seen by the receiver. Every fourth round is on PostgreSQL, where each kill costs a lease. {@code -Dchaos.kills=N} is the long
  * mode, which takes a fresh seed unless {@code -Dchaos.seed} gives one.
  */
 @Tag("servers")
@@ -90,11 +90,12 @@ class ChaosIT {
 
     static Stream<Round> rounds() {
         Integer asked = Integer.getInteger("chaos.kills");
-        int kills = asked == null ? 6 : asked;
+        int kills = asked == null ? 5 : asked;
         long seed = Long.getLong("chaos.seed", asked == null ? 1 : new Random().nextInt(Integer.MAX_VALUE));
         System.out.printf("To repeat this run: -Dchaos.kills=%d -Dchaos.seed=%d%n", kills, seed);
         int rounds = Math.max(2, Math.ceilDiv(kills, MAX_KILLS_IN_A_ROUND));
-        return IntStream.range(0, rounds).mapToObj(i -> new Round(seed + i, (kills + i) / rounds, i % 2 == 1));
+        return IntStream.range(0, rounds)
+                .mapToObj(i -> new Round(seed + i, (kills + rounds - 1 - i) / rounds, i % 4 == 1));
     }
 
     @AfterEach

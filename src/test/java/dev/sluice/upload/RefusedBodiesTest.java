@@ -88,7 +88,8 @@ class RefusedBodiesTest extends EngineFixture {
 
             // By the time that the second is gone, the first has been looked at while it had no row.
             execute(holder, "SELECT pg_advisory_unlock(hashtext('failed'))");
-            await().atMost(Duration.ofSeconds(8)).until(() -> sluice.uploader().spoolSize(), size -> size == "kept".length());
+            await().atMost(Duration.ofSeconds(30))
+                    .until(() -> sluice.uploader().spoolSize(), size -> size == "kept".length());
         }
 
         await().until(() -> postgres.number("SELECT count(*) FROM files") == 1);

@@ -2,6 +2,7 @@ package dev.sluice.upload.scan;
 
 import java.nio.file.FileSystems;
 import java.util.BitSet;
+
 /**
  * Matches a glob of {@link java.nio.file.FileSystem#getPathMatcher}'s syntax, in a time of at most the glob's length
  * times the text's. The JDK's own matcher backtracks, which can take years. Safe from any thread.
