@@ -14,6 +14,7 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
+import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
@@ -65,6 +66,13 @@ class Metrics {
             requests(remote.throttle(), tags);
             files(engine.uploader().remotes().totals(name), tags);
         });
+    }
+
+    /** The registry outlives a reload in dev mode, and would go on reading the engine that has stopped. */
+    void unregister(@Observes ShutdownEvent event) {
+        registry.getMeters().stream()
+                .filter(meter -> meter.getId().getName().startsWith("sluice."))
+                .forEach(registry::remove);
     }
 
     private void queue(String remote, Tags tags) {
