@@ -550,7 +550,7 @@
         <quarkus.native.resources.includes>dev/sluice/**/*.txt,db/migration/*.sql</quarkus.native.resources.includes>
         <quarkus.native.enable-https-url-handler>true</quarkus.native.enable-https-url-handler>
         <!-- Initialised late: what holds random numbers, the count of cores, threads or native libraries. -->
-        <quarkus.native.additional-build-args>-J-Dsun.jnu.encoding=UTF-8,--initialize-at-run-time=dev.sluice.upload.queue.Ids,--initialize-at-run-time=dev.sluice.remote.s3.Hashing,--initialize-at-run-time=software.amazon.awssdk,--initialize-at-run-time=io.netty.incubator.channel.uring</quarkus.native.additional-build-args>
+        <quarkus.native.additional-build-args>-J-Dsun.jnu.encoding=UTF-8,--initialize-at-run-time=dev.sluice.engine.queue.model.Ids,--initialize-at-run-time=dev.sluice.remote.s3.Hashing,--initialize-at-run-time=software.amazon.awssdk,--initialize-at-run-time=io.netty.incubator.channel.uring</quarkus.native.additional-build-args>
         <quarkus.datasource.health.enabled>false</quarkus.datasource.health.enabled>
       </properties>
       <!-- These only make their libraries work in a binary: Sluice opens its database itself. SQLite, Jdbi and the AWS SDK bring their own metadata. -->

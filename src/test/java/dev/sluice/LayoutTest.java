@@ -3,11 +3,14 @@ package dev.sluice;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.sluice.app.settings.RemoteTypes;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 /** Holds the layout that docs/architecture.md describes. */
@@ -18,7 +21,7 @@ class LayoutTest {
             List.of("web"),
             List.of("app"),
             List.of("store"),
-            List.of("upload", "pages"),
+            List.of("engine", "pages"),
             List.of("remote"),
             List.of("concurrent"));
 
@@ -49,6 +52,35 @@ class LayoutTest {
                         .check(SOURCE);
             }
         }
+    }
+
+    @Test
+    void theEngineTheStoreAndPagesKnowNoTypeOfRemote() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(packagesOf(List.of(List.of("engine", "store", "pages"))))
+                .or()
+                .resideInAnyPackage(
+                        "dev.sluice.remote",
+                        "..remote.capability",
+                        "..remote.limit",
+                        "..remote.settings",
+                        "..remote.wire")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(RemoteTypes.BUILT_IN.all().stream()
+                        .map(type -> type.getClass().getPackageName())
+                        .toArray(String[]::new))
+                .check(SOURCE);
+    }
+
+    @Test
+    void noPackageHasMoreThanSixteenFiles() {
+        assertThat(SOURCE.stream()
+                        .filter(type ->
+                                type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+                        .collect(Collectors.groupingBy(type -> type.getPackageName(), Collectors.counting())))
+                .allSatisfy((name, files) -> assertThat(files).as(name).isLessThanOrEqualTo(16));
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.sluice.app;
 
-import dev.sluice.upload.spool.Spool;
+import dev.sluice.engine.spool.Spool;
+import dev.sluice.remote.Disk;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -106,9 +107,7 @@ final class DataFolder implements Closeable {
     private static void sync(Path... paths) throws IOException {
         for (Path one : paths) {
             if (Files.isReadable(one)) {
-                try (var channel = FileChannel.open(one)) {
-                    channel.force(true);
-                }
+                Disk.sync(one);
             }
         }
     }

@@ -1,5 +1,7 @@
 package dev.sluice.cli;
 
+import dev.sluice.cli.command.SluiceCommand;
+import dev.sluice.cli.terminal.Terminal;
 import io.quarkus.runtime.LaunchMode;
 import io.quarkus.runtime.annotations.QuarkusMain;
 
@@ -7,18 +9,18 @@ import io.quarkus.runtime.annotations.QuarkusMain;
 @QuarkusMain
 public final class Main {
     private static final String CARRIERS = "jdk.virtualThreadScheduler.parallelism";
-    private static final int LEAST_CARRIERS = 16;
+    private static final int MIN_CARRIERS = 16;
 
     private Main() {}
 
     /** Runs one command, and ends the process with its exit code. */
     public static void main(String... args) {
         allowOverlappingReads();
-        Shell shell = Shell.ofProcess();
+        Terminal terminal = Terminal.ofProcess();
         if (!"UTF-8".equals(System.getProperty("sun.jnu.encoding"))) {
-            shell.tell("Warning: files whose names are not ASCII need a UTF-8 locale; set LC_ALL=C.UTF-8");
+            terminal.tell("Warning: files whose names are not ASCII need a UTF-8 locale; set LC_ALL=C.UTF-8");
         }
-        int code = SluiceCommand.run(shell, args.length == 0 ? testArguments() : args);
+        int code = SluiceCommand.run(terminal, args.length == 0 ? testArguments() : args);
         // In dev mode this method returns at every reload, in a process that must live on.
         if (LaunchMode.current() != LaunchMode.DEVELOPMENT) {
             System.exit(code);
@@ -30,7 +32,7 @@ public final class Main {
      * would wait for a slow or mounted disk two reads at a time. This must run before the first virtual thread starts.
      */
     private static void allowOverlappingReads() {
-        int carriers = Math.max(LEAST_CARRIERS, Runtime.getRuntime().availableProcessors());
+        int carriers = Math.max(MIN_CARRIERS, Runtime.getRuntime().availableProcessors());
         System.getProperties().putIfAbsent(CARRIERS, Integer.toString(carriers));
     }
 

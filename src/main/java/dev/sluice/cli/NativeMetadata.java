@@ -1,12 +1,27 @@
 package dev.sluice.cli;
 
-import dev.sluice.upload.job.Job;
-import dev.sluice.upload.job.JobRequest;
-import dev.sluice.upload.job.RemoteView;
-import dev.sluice.upload.queue.Activity;
-import dev.sluice.upload.queue.Change;
-import dev.sluice.upload.queue.LaneId;
-import dev.sluice.upload.queue.Steering;
+import dev.sluice.cli.client.ServiceClient;
+import dev.sluice.cli.client.ServiceOptions;
+import dev.sluice.cli.command.CheckCommand;
+import dev.sluice.cli.command.CompletionCommand;
+import dev.sluice.cli.command.JobActionCommand;
+import dev.sluice.cli.command.JobsCommand;
+import dev.sluice.cli.command.ServeCommand;
+import dev.sluice.cli.command.SinkCommand;
+import dev.sluice.cli.command.SluiceCommand;
+import dev.sluice.cli.command.UploadCommand;
+import dev.sluice.cli.demo.DemoCommand;
+import dev.sluice.cli.demo.TrainCommand;
+import dev.sluice.cli.run.DryRun;
+import dev.sluice.cli.run.SettingsOptions;
+import dev.sluice.cli.run.UploadOptions;
+import dev.sluice.engine.job.Job;
+import dev.sluice.engine.job.JobRequest;
+import dev.sluice.engine.queue.Change;
+import dev.sluice.engine.queue.model.Activity;
+import dev.sluice.engine.queue.model.LaneId;
+import dev.sluice.engine.queue.model.Steering;
+import dev.sluice.engine.view.RemoteView;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import org.sqlite.JDBC;
 
@@ -26,7 +41,7 @@ import org.sqlite.JDBC;
             SettingsOptions.class,
             SinkCommand.class,
             SluiceCommand.class,
-            SteerCommand.class,
+            JobActionCommand.class,
             TrainCommand.class,
             UploadCommand.class,
             UploadOptions.class,

@@ -1,14 +1,14 @@
 package dev.sluice.lab;
 
-import dev.sluice.upload.job.Code;
-import dev.sluice.upload.job.Rejection;
-import dev.sluice.web.MemoryBudget;
+import dev.sluice.engine.job.Code;
+import dev.sluice.engine.job.Rejection;
+import dev.sluice.web.memory.MemoryBudget;
 import java.util.concurrent.Semaphore;
 
 /** How much of one kind all runs together may have going, so that many callers cannot crowd out the uploads. */
-final class Budget {
+public final class Budget {
     /** Part of a budget, which closing gives back. */
-    interface Share extends AutoCloseable {
+    public interface Share extends AutoCloseable {
         @Override
         void close();
     }
@@ -17,14 +17,14 @@ final class Budget {
     private final Semaphore left;
     private final MemoryBudget memory;
 
-    Budget(int size, String unit, MemoryBudget memory) {
+    public Budget(int size, String unit, MemoryBudget memory) {
         this.memory = memory;
         this.unit = unit;
         this.left = new Semaphore(size);
     }
 
     /** Never waits: a run that had queued would report a time that means nothing. */
-    Share take(int amount, long bytesEach) {
+    public Share take(int amount, long bytesEach) {
         if (!left.tryAcquire(amount)) {
             throw new Rejection(
                     Code.LAB_BUSY, "The lab has too many " + unit + " going: try again when a run has ended");

@@ -1,17 +1,17 @@
 package dev.sluice.lab;
 
-import dev.sluice.app.Settings;
-import dev.sluice.upload.job.Code;
-import dev.sluice.upload.job.Rejection;
+import dev.sluice.app.settings.Settings;
+import dev.sluice.engine.job.Code;
+import dev.sluice.engine.job.Rejection;
 import jakarta.ws.rs.core.UriInfo;
 import java.util.concurrent.TimeUnit;
 import org.jboss.resteasy.reactive.server.ServerRequestFilter;
 import org.jspecify.annotations.Nullable;
 
 /** What the lab's routes have in common: their root, the switch that turns them off, and the check of their inputs. */
-class Lab {
-    static final String ROOT = "/api/v1/lab";
-    static final String TAG = "Lab";
+public class Lab {
+    public static final String ROOT = "/api/v1/lab";
+    public static final String TAG = "Lab";
 
     private final Settings settings;
 
@@ -27,25 +27,25 @@ class Lab {
         }
     }
 
-    static <T> T required(String name, @Nullable T value) {
+    public static <T> T required(String name, @Nullable T value) {
         if (value == null) {
             throw invalid(name + " is required");
         }
         return value;
     }
 
-    static int within(String name, long value, int least, int most) {
-        if (value < least || value > most) {
-            throw invalid(name + " must be from " + least + " to " + most + ", not " + value);
+    public static int within(String name, long value, int min, int max) {
+        if (value < min || value > max) {
+            throw invalid(name + " must be from " + min + " to " + max + ", not " + value);
         }
         return (int) value;
     }
 
-    static Rejection invalid(String detail) {
+    public static Rejection invalid(String detail) {
         return new Rejection(Code.INVALID_REQUEST, detail);
     }
 
-    static long millisSince(long startNanos) {
+    public static long millisSince(long startNanos) {
         return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - startNanos);
     }
 }

@@ -5,8 +5,8 @@ import dev.sluice.concurrent.flow.Task;
 import dev.sluice.concurrent.flow.Work;
 import dev.sluice.concurrent.reactor.Fibers;
 import dev.sluice.concurrent.reactor.Reactor;
-import dev.sluice.upload.job.Words;
-import dev.sluice.web.MemoryBudget;
+import dev.sluice.engine.job.EnumNames;
+import dev.sluice.web.memory.MemoryBudget;
 import io.smallrye.common.annotation.RunOnVirtualThread;
 import io.vertx.core.Vertx;
 import jakarta.ws.rs.POST;
@@ -99,9 +99,9 @@ public class MaxParallelRoute {
         Request request = Lab.required("A JSON body", body);
         int limit = Lab.within("maxParallel", Lab.required("maxParallel", request.maxParallel()), 1, MAX_TASKS);
         List<Duration> durations = durations(Lab.required("durationsMs", request.durationsMs()), limit);
-        Via via = Words.parse(Via.class, "via", Objects.requireNonNullElse(request.via(), "add"));
+        Via via = EnumNames.parse(Via.class, "via", Objects.requireNonNullElse(request.via(), "add"));
         Producer producer =
-                Words.parse(Producer.class, "producer", Objects.requireNonNullElse(request.producer(), "fiber"));
+                EnumNames.parse(Producer.class, "producer", Objects.requireNonNullElse(request.producer(), "fiber"));
 
         var reactor = Reactor.on(vertx);
         try (var _ = budget.take(durations.size(), BYTES_PER_TASK)) {

@@ -4,8 +4,8 @@ import com.sun.management.UnixOperatingSystemMXBean;
 import dev.sluice.concurrent.io.Backend;
 import dev.sluice.concurrent.io.PingPong;
 import dev.sluice.concurrent.io.Selector;
-import dev.sluice.upload.job.Words;
-import dev.sluice.web.MemoryBudget;
+import dev.sluice.engine.job.EnumNames;
+import dev.sluice.web.memory.MemoryBudget;
 import io.smallrye.common.annotation.RunOnVirtualThread;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -25,7 +25,7 @@ public class PingPongRoute {
     private static final int MAX_SECONDS = 60;
     private static final int BYTES_PER_PAIR = 8 << 10;
     /** Each game has a thread, so even the smallest counts as this many pairs. */
-    private static final int LEAST_SHARE = 500;
+    private static final int MIN_SHARE = 500;
 
     /** The game to play. */
     @Schema(name = "PingPongRequest")
@@ -80,13 +80,13 @@ public class PingPongRoute {
     public Report run(@Nullable Request body) throws InterruptedException {
         Request request = Lab.required("A JSON body", body);
         Backend backend =
-                Words.parse(Backend.class, "transport", Objects.requireNonNullElse(request.transport(), "nio"));
+                EnumNames.parse(Backend.class, "transport", Objects.requireNonNullElse(request.transport(), "nio"));
         int pairs = Lab.within("pairs", Objects.requireNonNullElse(request.pairs(), 10), 1, MAX_PAIRS);
         int seconds = Lab.within("seconds", Objects.requireNonNullElse(request.seconds(), 1), 1, MAX_SECONDS);
         int churnMs = Lab.within("churnMs", Objects.requireNonNullElse(request.churnMs(), 0), 0, MAX_SECONDS * 1_000);
         requireDescriptors(pairs);
 
-        try (var _ = budget.take(Math.max(pairs, LEAST_SHARE), BYTES_PER_PAIR);
+        try (var _ = budget.take(Math.max(pairs, MIN_SHARE), BYTES_PER_PAIR);
                 var selector = open(backend)) {
             var game = new PingPong(selector);
             long start = System.nanoTime();
@@ -109,9 +109,9 @@ public class PingPongRoute {
     /** A game that used up the process's descriptors would fail its uploads, so it may have two thirds of those left. */
     private static void requireDescriptors(int pairs) {
         if (ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean system) {
-            long most = (system.getMaxFileDescriptorCount() - system.getOpenFileDescriptorCount()) / 3;
-            if (pairs > most) {
-                throw Lab.invalid("The limit on open files leaves room for " + most + " pairs, not " + pairs);
+            long max = (system.getMaxFileDescriptorCount() - system.getOpenFileDescriptorCount()) / 3;
+            if (pairs > max) {
+                throw Lab.invalid("The limit on open files leaves room for " + max + " pairs, not " + pairs);
             }
         }
     }

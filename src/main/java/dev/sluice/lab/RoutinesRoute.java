@@ -2,7 +2,7 @@ package dev.sluice.lab;
 
 import dev.sluice.concurrent.reactor.Fibers;
 import dev.sluice.concurrent.routine.Routines;
-import dev.sluice.web.MemoryBudget;
+import dev.sluice.web.memory.MemoryBudget;
 import io.smallrye.common.annotation.RunOnVirtualThread;
 import io.vertx.core.Vertx;
 import jakarta.ws.rs.POST;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.pages.PageException.Kind;
+import dev.sluice.pages.json.Json;
 import java.net.URLDecoder;
 import java.util.HashMap;
 import java.util.Map;

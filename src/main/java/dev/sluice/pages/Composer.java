@@ -4,7 +4,10 @@ import dev.sluice.concurrent.reactor.Fibers;
 import dev.sluice.concurrent.reactor.Reactor;
 import dev.sluice.concurrent.reactor.Timers;
 import dev.sluice.pages.PageException.Kind;
+import dev.sluice.pages.memory.MemoryAccount;
+import dev.sluice.pages.memory.PageMemory;
 import dev.sluice.remote.Remote;
+import dev.sluice.remote.capability.Capability;
 import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.HashMap;
@@ -30,7 +33,7 @@ public final class Composer {
         this.deadline = deadline;
         this.timers = timers;
         remotes.forEach((name, remote) -> {
-            if (remote instanceof Remote.Reads reads) {
+            if (remote instanceof Capability.Query reads) {
                 upstreams.put(name, new Upstream(reads, remote.throttle()));
             }
         });

@@ -4,6 +4,7 @@ import dev.sluice.concurrent.reactor.Fiber;
 import dev.sluice.concurrent.reactor.Reactor;
 import dev.sluice.concurrent.reactor.Timers;
 import dev.sluice.pages.PageException.Kind;
+import dev.sluice.pages.memory.PageMemory;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;

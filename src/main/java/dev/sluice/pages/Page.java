@@ -2,6 +2,7 @@ package dev.sluice.pages;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.pages.PageException.Kind;
+import dev.sluice.pages.memory.PageMemory;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.LinkedHashMap;

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.concurrent.flow.Lane;
 import dev.sluice.concurrent.flow.Slot;
 import dev.sluice.pages.PageException.Kind;
+import dev.sluice.pages.json.Json;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -13,7 +14,7 @@ import java.util.concurrent.CompletableFuture;
 /** The GETs of one page. Each address is fetched once, on a fiber of its own, so that it outlives whoever asked first. */
 final class Requests {
     /** How long a call waits for a remote that is held. An outage should cost a page this, not its whole deadline. */
-    static final Duration PATIENCE = Duration.ofSeconds(1);
+    static final Duration TIMEOUT = Duration.ofSeconds(1);
 
     private final Composition composition;
     private final Map<String, Upstream> upstreams;
@@ -72,7 +73,7 @@ final class Requests {
 
     private void watch(Upstream upstream, Address address, CompletableFuture<JsonNode> answer) {
         composition.after(
-                PATIENCE,
+                TIMEOUT,
                 answer,
                 () -> upstream.outage()
                         .ifPresentOrElse(

@@ -4,11 +4,12 @@ import dev.sluice.concurrent.flow.Gate;
 import dev.sluice.concurrent.flow.Lane;
 import dev.sluice.concurrent.flow.Slot;
 import dev.sluice.pages.PageException.Kind;
+import dev.sluice.pages.memory.PageMemory;
 import dev.sluice.remote.Failure;
-import dev.sluice.remote.Remote;
-import dev.sluice.remote.RemoteStatus;
 import dev.sluice.remote.Result;
-import dev.sluice.remote.Throttle;
+import dev.sluice.remote.capability.Capability;
+import dev.sluice.remote.limit.RemoteStatus;
+import dev.sluice.remote.limit.Throttle;
 import java.util.Optional;
 
 /**
@@ -16,7 +17,7 @@ import java.util.Optional;
  * each upload job as its equal.
  */
 final class Upstream {
-    private final Remote.Reads reads;
+    private final Capability.Query reads;
     private final Throttle throttle;
     private final Lane lane;
 
@@ -25,7 +26,7 @@ final class Upstream {
 
     private final Lane borrowing = borrowers.lane();
 
-    Upstream(Remote.Reads reads, Throttle throttle) {
+    Upstream(Capability.Query reads, Throttle throttle) {
         this.reads = reads;
         this.throttle = throttle;
         lane = throttle.gate().lane();
@@ -58,12 +59,12 @@ final class Upstream {
 
     private byte[] get(Address address) throws InterruptedException {
         return switch (reads.get(address.target(), PageLimits.ANSWER_BYTES, lane)) {
-            case Result.Ok<Remote.Reads.Answer>(var answer) when answer.status() / 100 == 2 -> answer.body();
-            case Result.Ok<Remote.Reads.Answer>(var answer) -> {
+            case Result.Ok<Capability.Query.Answer>(var answer) when answer.status() / 100 == 2 -> answer.body();
+            case Result.Ok<Capability.Query.Answer>(var answer) -> {
                 boolean absent = answer.status() == 404 || answer.status() == 410;
                 throw new PageException(absent ? Kind.ABSENT : Kind.UPSTREAM, address + ": HTTP " + answer.status());
             }
-            case Result.Failed<Remote.Reads.Answer>(Failure failure) ->
+            case Result.Failed<Capability.Query.Answer>(Failure failure) ->
                 throw new PageException(Kind.UPSTREAM, address + ": " + failure.reason());
         };
     }
@@ -72,7 +73,7 @@ final class Upstream {
     Optional<String> outage() {
         RemoteStatus status = throttle.status();
         return status.state() == RemoteStatus.State.HELD && status.active() == 0
-                ? Optional.ofNullable(status.trouble()).map(trouble -> "the remote is held: " + trouble.reason())
+                ? Optional.ofNullable(status.problem()).map(problem -> "the remote is held: " + problem.reason())
                 : Optional.empty();
     }
 }

@@ -42,7 +42,8 @@ public final class Digests {
         }
     }
 
-    private static MessageDigest named(String algorithm) {
+    /** One of MD5, SHA-1, SHA-256 and SHA-512. */
+    public static MessageDigest named(String algorithm) {
         try {
             return MessageDigest.getInstance(algorithm);
         } catch (NoSuchAlgorithmException e) {

@@ -6,16 +6,16 @@ public sealed interface Failure {
     String reason();
 
     /** The remote's trouble, not the file's. It spends none of the file's attempts, and the throttle has reacted. */
-    sealed interface Trouble extends Failure {}
+    sealed interface OfRemote extends Failure {}
 
     /** The remote asks for less: 429, 503, SlowDown. */
-    record Busy(String reason) implements Trouble {}
+    record Busy(String reason) implements OfRemote {}
 
     /** The remote cannot be reached, or is full. That may pass by itself. */
-    record Down(String reason) implements Trouble {}
+    record Down(String reason) implements OfRemote {}
 
     /** The remote refuses us as configured: credentials, bucket, region, clock or certificate. Someone must act. */
-    record Refused(String reason) implements Trouble {}
+    record Refused(String reason) implements OfRemote {}
 
     /** Taken alone it is the file's. When many files have one symptom and none succeeds, it is an outage. */
     sealed interface OfFile extends Failure {
@@ -32,9 +32,9 @@ public sealed interface Failure {
     }
 
     /** Another try would end the same way. */
-    record Hopeless(String reason, Symptom symptom) implements OfFile {
+    record Permanent(String reason, Symptom symptom) implements OfFile {
         /** One that no outage causes. */
-        public Hopeless(String reason) {
+        public Permanent(String reason) {
             this(reason, Symptom.NONE);
         }
     }

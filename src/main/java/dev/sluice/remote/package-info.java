@@ -1,6 +1,6 @@
 /**
- * The places that files go to. A {@link dev.sluice.remote.Remote} sends one file and says how that went, as a value;
- * its {@link dev.sluice.remote.Throttle} decides how many requests it may have open. Each type has a subpackage.
+ * The places that files come from and go to. A {@link dev.sluice.remote.Remote} offers some capabilities, and says how
+ * each call went as a value. Each type has a subpackage, which starts at its {@code RemoteType}.
  */
 @NullMarked
 package dev.sluice.remote;

@@ -1,7 +1,9 @@
 package dev.sluice.store;
 
-import dev.sluice.remote.Place;
-import dev.sluice.upload.queue.Delivery;
+import dev.sluice.engine.queue.model.Delivery;
+import dev.sluice.remote.settings.Place;
+import dev.sluice.store.db.SqlFailures;
+import dev.sluice.store.queue.DeliveryRows;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jdbi.v3.core.Handle;
@@ -33,7 +35,7 @@ public final class DeliveryHistory implements AutoCloseable {
             sql = Jdbi.open(connections);
             sql.execute("CREATE TEMP TABLE overwritten (target TEXT PRIMARY KEY) WITHOUT ROWID");
         } catch (JdbiException e) {
-            throw new StoreException("The database cannot be opened: " + Failures.firstLine(e));
+            throw new StoreException("The database cannot be opened: " + SqlFailures.firstLine(e));
         }
     }
 

@@ -1,52 +1,29 @@
 package dev.sluice.store;
 
-import dev.sluice.upload.queue.Change;
-import dev.sluice.upload.queue.ChoreStore;
-import dev.sluice.upload.queue.ClaimStore;
-import dev.sluice.upload.queue.FileStore;
-import dev.sluice.upload.queue.JobStore;
-import dev.sluice.upload.queue.LeaseStore;
-import dev.sluice.upload.queue.OutboxStore;
-import dev.sluice.upload.queue.PartStore;
-import dev.sluice.upload.queue.RemoteStore;
-import dev.sluice.upload.queue.ScanStore;
-import dev.sluice.upload.queue.Store;
+import dev.sluice.engine.queue.Store;
+import dev.sluice.store.cluster.SqlLeases;
+import dev.sluice.store.cluster.SqlRemotes;
+import dev.sluice.store.db.Database;
+import dev.sluice.store.postgres.Postgres;
+import dev.sluice.store.queue.FileRows;
+import dev.sluice.store.queue.JobRows;
+import dev.sluice.store.queue.OutcomeWriter;
+import dev.sluice.store.queue.SqlClaims;
+import dev.sluice.store.queue.SqlCleanup;
+import dev.sluice.store.queue.SqlFiles;
+import dev.sluice.store.queue.SqlJobs;
+import dev.sluice.store.queue.SqlOutbox;
+import dev.sluice.store.queue.SqlParts;
+import dev.sluice.store.queue.SqlScans;
+import dev.sluice.store.sqlite.Sqlite;
+import dev.sluice.store.sqlite.SqliteLibrary;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.Properties;
-import java.util.function.Consumer;
 
-/** The store, on either database. */
-public final class SqlStore implements Store {
-    private final Database database;
-    private final String identity;
-    private final JobStore jobs;
-    private final FileStore files;
-    private final ScanStore scans;
-    private final ClaimStore claims;
-    private final PartStore parts;
-    private final OutboxStore outbox;
-    private final ChoreStore chores;
-    private final RemoteStore remotes;
-    private final LeaseStore leases;
-
-    private SqlStore(Database database, String node, InstantSource clock) {
-        this.database = database;
-        var jobRows = new JobRows(clock);
-        var fileRows = new FileRows(node, clock);
-        identity = database.read(sql -> sql.createQuery("SELECT identity FROM store")
-                .mapTo(String.class)
-                .one());
-        jobs = new SqlJobs(database, jobRows, clock);
-        files = new SqlFiles(database, jobRows, fileRows, node);
-        scans = new SqlScans(database, jobRows, fileRows);
-        claims = new SqlClaims(database, new Outcomes(jobRows, clock), node, clock);
-        parts = new SqlParts(database);
-        outbox = new SqlOutbox(database, clock);
-        chores = new SqlChores(database, jobRows, node);
-        remotes = new SqlRemotes(database);
-        leases = new SqlLeases(database, node);
-    }
+/** Opens the store, on either database. */
+public final class SqlStore {
+    private SqlStore() {}
 
     /**
      * Opens a SQLite file, making and migrating it as needed. The caller guarantees that no other process has it open.
@@ -55,7 +32,7 @@ public final class SqlStore implements Store {
      */
     public static Store sqlite(Path file, InstantSource clock) {
         SqliteLibrary.load();
-        return new SqlStore(new Sqlite(file), "local", clock);
+        return over(new Sqlite(file), "local", clock);
     }
 
     /**
@@ -66,76 +43,25 @@ public final class SqlStore implements Store {
      * @throws StoreException if it cannot be used
      */
     public static Store postgresql(String url, Properties credentials, String node, InstantSource clock) {
-        return new SqlStore(new Postgres(url, credentials), node, clock);
+        return over(new Postgres(url, credentials), node, clock);
     }
 
-    @Override
-    public JobStore jobs() {
-        return jobs;
-    }
-
-    @Override
-    public FileStore files() {
-        return files;
-    }
-
-    @Override
-    public ScanStore scans() {
-        return scans;
-    }
-
-    @Override
-    public ClaimStore claims() {
-        return claims;
-    }
-
-    @Override
-    public PartStore parts() {
-        return parts;
-    }
-
-    @Override
-    public OutboxStore outbox() {
-        return outbox;
-    }
-
-    @Override
-    public ChoreStore chores() {
-        return chores;
-    }
-
-    @Override
-    public RemoteStore remotes() {
-        return remotes;
-    }
-
-    @Override
-    public LeaseStore leases() {
-        return leases;
-    }
-
-    @Override
-    public boolean shared() {
-        return database.shared();
-    }
-
-    @Override
-    public boolean writable() {
-        return database.writable();
-    }
-
-    @Override
-    public String identity() {
-        return identity;
-    }
-
-    @Override
-    public void listen(Consumer<Change> listener) {
-        database.listeners().add(listener);
-    }
-
-    @Override
-    public void close() {
-        database.close();
+    private static Store over(Database database, String node, InstantSource clock) {
+        var jobRows = new JobRows(clock);
+        var fileRows = new FileRows(node, clock);
+        return new Store(
+                new SqlJobs(database, jobRows, clock),
+                new SqlFiles(database, jobRows, fileRows, node),
+                new SqlScans(database, jobRows, fileRows),
+                new SqlClaims(database, new OutcomeWriter(jobRows, clock), node, clock),
+                new SqlParts(database),
+                new SqlOutbox(database, clock),
+                new SqlCleanup(database, jobRows, node),
+                new SqlRemotes(database),
+                new SqlLeases(database, node),
+                database.read(sql -> sql.createQuery("SELECT identity FROM store")
+                        .mapTo(String.class)
+                        .one()),
+                database);
     }
 }

@@ -1,9 +1,10 @@
 package dev.sluice.web;
 
-import dev.sluice.app.Engine;
-import dev.sluice.app.Settings;
-import dev.sluice.app.SettingsFile;
-import dev.sluice.upload.Uploader;
+import dev.sluice.app.Application;
+import dev.sluice.app.settings.Settings;
+import dev.sluice.app.settings.SettingsFile;
+import dev.sluice.engine.Engine;
+import dev.sluice.web.memory.MemoryBudget;
 import io.quarkus.arc.DefaultBean;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
@@ -28,14 +29,14 @@ class Beans {
 
     @Produces
     @Singleton
-    Engine engine(Settings settings, Vertx vertx) {
-        return Engine.open(settings, vertx);
+    Application application(Settings settings, Vertx vertx) {
+        return Application.open(settings, vertx);
     }
 
     @Produces
     @Singleton
-    Uploader uploader(Engine engine) {
-        return engine.uploader();
+    Engine engine(Application application) {
+        return application.engine();
     }
 
     @Produces
@@ -45,11 +46,11 @@ class Beans {
     }
 
     /** Comes after the other observers, so that nothing is sent if one of them finds that the service cannot start. */
-    void start(@Observes @Priority(Interceptor.Priority.LIBRARY_AFTER) StartupEvent event, Uploader uploader) {
-        uploader.start();
+    void start(@Observes @Priority(Interceptor.Priority.LIBRARY_AFTER) StartupEvent event, Engine engine) {
+        engine.start();
     }
 
-    void stop(@Observes ShutdownEvent event, Engine engine) {
-        engine.close();
+    void stop(@Observes ShutdownEvent event, Application application) {
+        application.close();
     }
 }

@@ -1,13 +1,13 @@
 package dev.sluice.web;
 
-import dev.sluice.app.Engine;
-import dev.sluice.remote.RemoteStatus;
-import dev.sluice.remote.RequestReport;
-import dev.sluice.remote.Throttle;
-import dev.sluice.upload.dispatch.Totals;
-import dev.sluice.upload.job.Rejection;
-import dev.sluice.upload.job.Words;
-import dev.sluice.upload.queue.Backlog;
+import dev.sluice.app.Application;
+import dev.sluice.engine.dispatch.TransferCounters;
+import dev.sluice.engine.job.Rejection;
+import dev.sluice.engine.queue.model.Backlog;
+import dev.sluice.remote.limit.RemoteStatus;
+import dev.sluice.remote.limit.RequestReport;
+import dev.sluice.remote.limit.Throttle;
+import dev.sluice.web.memory.MemoryBudget;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
@@ -40,15 +40,15 @@ class Metrics {
             .toArray(Duration[]::new);
 
     private final MeterRegistry registry;
-    private final Engine engine;
+    private final Application application;
     private final MemoryBudget budget;
     private Optional<List<Backlog>> backlogs = Optional.empty();
     private long staleAt = System.nanoTime();
 
-    Metrics(MeterRegistry registry, Engine engine, MemoryBudget budget) {
+    Metrics(MeterRegistry registry, Application application, MemoryBudget budget) {
         this.budget = budget;
         this.registry = registry;
-        this.engine = engine;
+        this.application = application;
     }
 
     void register(@Observes StartupEvent event) {
@@ -56,15 +56,15 @@ class Metrics {
                 "sluice.spool.bytes",
                 "Size of the bodies in this node's spool",
                 Tags.empty(),
-                engine.uploader()::spoolSize);
+                application.engine()::spoolSize);
         gauge("sluice.request.memory.bytes", "Memory that requests have reserved", Tags.empty(), budget::used);
         gauge("sluice.request.memory.max.bytes", "Memory that requests may reserve", Tags.empty(), budget::capacity);
-        engine.remotes().forEach((name, remote) -> {
+        application.remotes().forEach((name, remote) -> {
             Tags tags = Tags.of("remote", name);
             queue(name, tags);
             slots(remote.throttle(), tags);
             requests(remote.throttle(), tags);
-            files(engine.uploader().remotes().totals(name), tags);
+            files(application.engine().remotes().totals(name), tags);
         });
     }
 
@@ -124,7 +124,7 @@ class Metrics {
                     outcome,
                     Counter.builder("sluice.requests")
                             .description("Requests, by how they ended")
-                            .tags(tags.and("outcome", Words.of(outcome)))
+                            .tags(tags.and("outcome", outcome.label()))
                             .register(registry));
         }
         throttle.onRequest(report -> {
@@ -134,20 +134,30 @@ class Metrics {
         });
     }
 
-    private void files(Totals totals, Tags tags) {
+    private void files(TransferCounters totals, Tags tags) {
         String ended = "Files, by how they ended";
-        count("sluice.files", ended, tags.and("outcome", "done"), totals, Totals::done);
-        count("sluice.files", ended, tags.and("outcome", "skipped"), totals, Totals::skipped);
-        count("sluice.files", ended, tags.and("outcome", "failed"), totals, Totals::failed);
-        count("sluice.retries", "Tries that went wrong and are to be repeated", tags, totals, Totals::retries);
-        count("sluice.delivered.bytes", "Size of the files delivered", tags, totals, Totals::bytes);
+        count("sluice.files", ended, tags.and("outcome", "done"), totals, TransferCounters::done);
+        count("sluice.files", ended, tags.and("outcome", "skipped"), totals, TransferCounters::skipped);
+        count("sluice.files", ended, tags.and("outcome", "failed"), totals, TransferCounters::failed);
+        count(
+                "sluice.retries",
+                "Tries that went wrong and are to be repeated",
+                tags,
+                totals,
+                TransferCounters::retries);
+        count("sluice.delivered.bytes", "Size of the files delivered", tags, totals, TransferCounters::bytes);
     }
 
     private void gauge(String name, String description, Tags tags, Supplier<Number> value) {
         Gauge.builder(name, value).description(description).tags(tags).register(registry);
     }
 
-    private void count(String name, String description, Tags tags, Totals totals, ToDoubleFunction<Totals> value) {
+    private void count(
+            String name,
+            String description,
+            Tags tags,
+            TransferCounters totals,
+            ToDoubleFunction<TransferCounters> value) {
         FunctionCounter.builder(name, totals, value)
                 .description(description)
                 .tags(tags)
@@ -169,8 +179,8 @@ class Metrics {
 
     private Optional<List<Backlog>> readBacklogs() {
         try {
-            return engine.uploader().ready()
-                    ? Optional.of(engine.uploader().remotes().backlogs())
+            return application.engine().ready()
+                    ? Optional.of(application.engine().remotes().backlogs())
                     : Optional.empty();
         } catch (Rejection _) {
             return Optional.empty();

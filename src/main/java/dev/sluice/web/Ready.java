@@ -1,6 +1,6 @@
 package dev.sluice.web;
 
-import dev.sluice.upload.Uploader;
+import dev.sluice.engine.Engine;
 import jakarta.inject.Singleton;
 import org.eclipse.microprofile.health.HealthCheck;
 import org.eclipse.microprofile.health.HealthCheckResponse;
@@ -10,14 +10,14 @@ import org.eclipse.microprofile.health.Readiness;
 @Readiness
 @Singleton
 class Ready implements HealthCheck {
-    private final Uploader uploader;
+    private final Engine engine;
 
-    Ready(Uploader uploader) {
-        this.uploader = uploader;
+    Ready(Engine engine) {
+        this.engine = engine;
     }
 
     @Override
     public HealthCheckResponse call() {
-        return HealthCheckResponse.named("engine").status(uploader.ready()).build();
+        return HealthCheckResponse.named("engine").status(engine.ready()).build();
     }
 }

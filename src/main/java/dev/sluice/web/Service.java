@@ -1,9 +1,9 @@
 package dev.sluice.web;
 
-import dev.sluice.app.Engine;
-import dev.sluice.app.Settings;
-import dev.sluice.app.SettingsException;
+import dev.sluice.app.Application;
 import dev.sluice.app.StartupException;
+import dev.sluice.app.settings.Settings;
+import dev.sluice.app.settings.SettingsException;
 import io.quarkus.runtime.ApplicationLifecycleManager;
 import io.quarkus.runtime.LaunchMode;
 import io.quarkus.runtime.Quarkus;
@@ -29,7 +29,7 @@ public final class Service {
     /** Quarkus makes the beans, so this is how the command line's arguments reach them. */
     private static volatile @Nullable Launch launch;
 
-    private record Launch(Settings settings, BiConsumer<Engine, URI> whenListening) {}
+    private record Launch(Settings settings, BiConsumer<Application, URI> whenListening) {}
 
     private Service() {}
 
@@ -43,7 +43,7 @@ public final class Service {
     }
 
     /** Serves in the same way, and hands over the engine and the service's URL once it listens. */
-    public static int run(Settings settings, BiConsumer<Engine, URI> whenListening) {
+    public static int run(Settings settings, BiConsumer<Application, URI> whenListening) {
         launch = new Launch(settings, whenListening);
         System.setProperty("quarkus.http.host", settings.host());
         System.setProperty("quarkus.http.port", String.valueOf(settings.port()));
@@ -94,11 +94,11 @@ public final class Service {
 
     /** What the main thread does once the port is open. */
     public static class Listening implements QuarkusApplication {
-        private final Engine engine;
+        private final Application application;
         private final HttpServer server;
 
-        Listening(Engine engine, HttpServer server) {
-            this.engine = engine;
+        Listening(Application application, HttpServer server) {
+            this.application = application;
             this.server = server;
         }
 
@@ -107,7 +107,7 @@ public final class Service {
             Launch launched = Objects.requireNonNull(launch);
             var url = URI.create("http://" + authority(launched.settings().host(), server.getPort()));
             Logger.getLogger(Service.class).infof("Sluice is listening on %s", url);
-            launched.whenListening().accept(engine, url);
+            launched.whenListening().accept(application, url);
             Quarkus.waitForExit();
             return 0;
         }

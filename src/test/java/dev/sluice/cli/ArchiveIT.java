@@ -2,6 +2,7 @@ package dev.sluice.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.cli.command.Version;
 import dev.sluice.testing.SampleFiles;
 import dev.sluice.testing.SluiceProcess;
 import java.io.IOException;
@@ -70,7 +71,7 @@ class ArchiveIT {
         telling.put("SLUICE_JAVA_OPTS", "-Xmx128m -Xlog:class+load");
 
         assertThat(run(telling, launcher.toString(), "upload", "source", "copy"))
-                .contains("dev.sluice.cli.LocalRun source: shared objects file");
+                .contains("dev.sluice.cli.run.LocalRun source: shared objects file");
 
         try (Stream<Path> made = Files.list(caches)) {
             Path cache = made.filter(file -> file.toString().endsWith(".aot"))

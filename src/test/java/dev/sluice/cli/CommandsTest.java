@@ -2,6 +2,8 @@ package dev.sluice.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.cli.command.SluiceCommand;
+import dev.sluice.cli.terminal.Terminal;
 import dev.sluice.testing.Receiver;
 import dev.sluice.testing.Receiver.Answer;
 import dev.sluice.testing.SampleFiles;
@@ -21,11 +23,12 @@ class CommandsTest {
 
     @Test
     void everyCommandsHelpHasAnExampleAndFitsATerminal() {
-        var shell = new Shell(Map.of(), InputStream.nullInputStream(), Writer.nullWriter(), Writer.nullWriter(), 0);
+        var terminal =
+                new Terminal(Map.of(), InputStream.nullInputStream(), Writer.nullWriter(), Writer.nullWriter(), 0);
         String overview = Invocation.of(folder, "--help").exited(0).out();
         String completion = Invocation.of(folder, "completion").exited(0).out();
 
-        assertThat(SluiceCommand.commands(shell).getHelp().subcommands().keySet())
+        assertThat(SluiceCommand.commands(terminal).getHelp().subcommands().keySet())
                 .contains("upload", "retry")
                 .allSatisfy(name -> {
                     String help =

@@ -3,12 +3,12 @@ package dev.sluice.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.engine.job.Job;
+import dev.sluice.engine.job.JobState;
 import dev.sluice.testing.Receiver;
 import dev.sluice.testing.Receiver.Answer;
 import dev.sluice.testing.SampleFiles;
 import dev.sluice.testing.SluiceProcess;
-import dev.sluice.upload.job.Job;
-import dev.sluice.upload.job.JobState;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;

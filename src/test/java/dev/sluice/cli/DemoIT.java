@@ -2,11 +2,12 @@ package dev.sluice.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.cli.client.ServiceClient;
+import dev.sluice.engine.job.Job;
+import dev.sluice.engine.job.JobJson;
+import dev.sluice.engine.job.JobState;
+import dev.sluice.engine.view.RemoteView;
 import dev.sluice.testing.SluiceProcess;
-import dev.sluice.upload.job.Job;
-import dev.sluice.upload.job.JobJson;
-import dev.sluice.upload.job.JobState;
-import dev.sluice.upload.job.RemoteView;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -3,8 +3,10 @@ package dev.sluice.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.upload.job.Job;
-import dev.sluice.upload.job.JobJson;
+import dev.sluice.cli.command.SluiceCommand;
+import dev.sluice.cli.terminal.Terminal;
+import dev.sluice.engine.job.Job;
+import dev.sluice.engine.job.JobJson;
 import java.io.ByteArrayInputStream;
 import java.io.StringWriter;
 import java.nio.file.Path;
@@ -13,7 +15,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A command that was run in the test's own process, with a folder for its state. */
-record Invocation(int exit, String out, String err) {
+public record Invocation(int exit, String out, String err) {
     static Invocation of(Path folder, Object... arguments) {
         return with(folder, Map.of(), "", arguments);
     }
@@ -23,9 +25,9 @@ record Invocation(int exit, String out, String err) {
         env.put("XDG_STATE_HOME", folder.resolve("state").toString());
         var out = new StringWriter();
         var err = new StringWriter();
-        var shell = new Shell(env, new ByteArrayInputStream(input.getBytes(UTF_8)), out, err, 0);
+        var terminal = new Terminal(env, new ByteArrayInputStream(input.getBytes(UTF_8)), out, err, 0);
         int exit = SluiceCommand.run(
-                shell, Stream.of(arguments).map(String::valueOf).toArray(String[]::new));
+                terminal, Stream.of(arguments).map(String::valueOf).toArray(String[]::new));
         return new Invocation(exit, out.toString(), err.toString());
     }
 

@@ -2,16 +2,16 @@ package dev.sluice.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.engine.job.FileState;
+import dev.sluice.engine.job.Job;
+import dev.sluice.engine.job.JobFile;
+import dev.sluice.engine.job.JobJson;
+import dev.sluice.engine.job.JobState;
 import dev.sluice.remote.Bench;
 import dev.sluice.testing.Minio;
 import dev.sluice.testing.SampleFiles;
 import dev.sluice.testing.SluiceProcess;
 import dev.sluice.testing.WebDavServer;
-import dev.sluice.upload.job.FileState;
-import dev.sluice.upload.job.Job;
-import dev.sluice.upload.job.JobFile;
-import dev.sluice.upload.job.JobJson;
-import dev.sluice.upload.job.JobState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -9,6 +9,7 @@ import static org.hamcrest.Matchers.equalTo;
 import static org.hamcrest.Matchers.hasItem;
 import static org.hamcrest.Matchers.startsWith;
 
+import dev.sluice.cli.run.StateFolder;
 import dev.sluice.testing.Receiver;
 import dev.sluice.testing.SampleFiles;
 import io.quarkus.test.common.QuarkusTestResourceLifecycleManager;

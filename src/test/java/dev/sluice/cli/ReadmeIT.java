@@ -51,9 +51,9 @@ class ReadmeIT {
             String script =
                     String.join("\n", blocks.subList(1, blocks.size())).replace("http://127.0.0.1:8080", service.url());
 
-            try (var shell =
+            try (var terminal =
                     SluiceProcess.program(folder, Map.of("SLUICE_SERVER", service.url()), "sh", "-ec", script)) {
-                assertThat(shell.awaitExit()).as(shell.log()).isZero();
+                assertThat(terminal.awaitExit()).as(terminal.log()).isZero();
             }
 
             assertThat(service.call("GET", "/jobs?state=succeeded").body()).contains("\"done\":");

@@ -2,13 +2,13 @@ package dev.sluice.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.engine.job.Job;
+import dev.sluice.engine.job.JobJson;
 import dev.sluice.remote.Bench;
 import dev.sluice.testing.Receiver;
 import dev.sluice.testing.Receiver.Answer;
 import dev.sluice.testing.SampleFiles;
 import dev.sluice.testing.SluiceProcess;
-import dev.sluice.upload.job.Job;
-import dev.sluice.upload.job.JobJson;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

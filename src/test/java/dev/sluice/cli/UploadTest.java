@@ -2,10 +2,11 @@ package dev.sluice.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.cli.run.StateFolder;
+import dev.sluice.engine.view.Listing;
 import dev.sluice.testing.Receiver;
 import dev.sluice.testing.Receiver.Answer;
 import dev.sluice.testing.SampleFiles;
-import dev.sluice.upload.job.Listing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

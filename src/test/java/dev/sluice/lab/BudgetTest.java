@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.upload.job.Rejection;
-import dev.sluice.web.MemoryBudget;
+import dev.sluice.engine.job.Rejection;
+import dev.sluice.web.memory.MemoryBudget;
 import org.junit.jupiter.api.Test;
 
 class BudgetTest {

@@ -174,7 +174,7 @@ class ComposerTest {
 
         var running = shop.start(fetch("b").orElse("b", "-"));
         Shop.until(() -> shop.gate().waiting() == 1);
-        shop.moveTimeTo(Requests.PATIENCE);
+        shop.moveTimeTo(Requests.TIMEOUT);
 
         assertThat(running.await().gaps().getFirst().failure()).hasMessageContaining("the remote is held");
         assertThat(shop.asked()).containsExactly("a");

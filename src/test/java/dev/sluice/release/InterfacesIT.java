@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.app.SettingsFile;
+import dev.sluice.app.settings.SettingsFile;
 import dev.sluice.testing.SluiceProcess;
 import java.io.IOException;
 import java.nio.file.Files;

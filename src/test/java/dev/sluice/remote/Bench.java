@@ -2,8 +2,13 @@ package dev.sluice.remote;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.app.Remotes;
 import dev.sluice.concurrent.flow.Lane;
+import dev.sluice.remote.capability.Capability;
+import dev.sluice.remote.capability.Checkpoint;
+import dev.sluice.remote.capability.LocalFile;
+import dev.sluice.remote.capability.Upload;
+import dev.sluice.remote.limit.RemoteStatus;
+import dev.sluice.remote.settings.RemoteSettings;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import java.io.IOException;
@@ -51,7 +56,7 @@ public final class Bench implements AutoCloseable {
 
     public Bench(RemoteSettings settings, Path folder) {
         this.folder = folder;
-        remote = Remotes.open(VERTX, settings);
+        remote = settings.open(VERTX);
         lane = remote.throttle().gate().lane();
     }
 
@@ -107,13 +112,13 @@ public final class Bench implements AutoCloseable {
     }
 
     public Upload upload(String path, Path file) throws IOException {
-        return new Upload(path, Source.of(file), "image/png", "key-1", checkpoint, progress::addAndGet);
+        return new Upload(path, new LocalFile(file), "image/png", "key-1", checkpoint, progress::addAndGet);
     }
 
     /** An upload whose source is changed once, when its first bytes have gone. */
     public Upload uploadThatChanges(String path, Path file, Callable<Path> change) throws IOException {
         var once = new FutureTask<>(change);
-        return new Upload(path, Source.of(file), "image/png", "key-1", checkpoint, bytes -> {
+        return new Upload(path, new LocalFile(file), "image/png", "key-1", checkpoint, bytes -> {
             if (bytes > 0) {
                 once.run();
             }
@@ -128,7 +133,7 @@ public final class Bench implements AutoCloseable {
     }
 
     public Result<String> put(String path, Path file) throws IOException, InterruptedException {
-        return remote.put(upload(path, file), lane);
+        return writer().put(upload(path, file), lane);
     }
 
     public Result<String> put(String path) throws IOException, InterruptedException {
@@ -144,6 +149,14 @@ public final class Bench implements AutoCloseable {
             calls.add(Call.start(() -> put(path, file)));
         }
         return calls;
+    }
+
+    public Capability.Write writer() {
+        return remote.as(Capability.Write.class).orElseThrow();
+    }
+
+    public Capability.Stat stat() {
+        return remote.as(Capability.Stat.class).orElseThrow();
     }
 
     public RemoteStatus status() {

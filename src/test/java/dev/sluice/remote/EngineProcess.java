@@ -2,9 +2,9 @@ package dev.sluice.remote;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.engine.job.Job;
+import dev.sluice.engine.job.JobState;
 import dev.sluice.testing.RunningEngine;
-import dev.sluice.upload.job.Job;
-import dev.sluice.upload.job.JobState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,5 +1,7 @@
 package dev.sluice.remote;
 
+import dev.sluice.remote.settings.RemoteLimits;
+import dev.sluice.remote.settings.RemoteSettings;
 import dev.sluice.testing.OnFiber;
 import dev.sluice.testing.Receiver;
 import java.nio.file.Path;

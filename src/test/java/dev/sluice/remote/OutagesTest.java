@@ -2,14 +2,14 @@ package dev.sluice.remote;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.engine.job.Job;
+import dev.sluice.engine.job.JobState;
+import dev.sluice.engine.view.RemoteView;
 import dev.sluice.remote.s3.ScriptedS3;
 import dev.sluice.testing.Receiver;
 import dev.sluice.testing.Receiver.Answer;
 import dev.sluice.testing.RunningEngine;
 import dev.sluice.testing.SampleFiles;
-import dev.sluice.upload.job.Job;
-import dev.sluice.upload.job.JobState;
-import dev.sluice.upload.job.RemoteView;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -52,7 +52,7 @@ class OutagesTest {
         String job = sluice.create("{'from': 'src:d000', 'to': 'far:d000'}");
 
         assertThat(sluice.until(job, held -> held.reason() != null).reason()).contains("'far'", reason);
-        RemoteView remote = sluice.uploader().remotes().get("far");
+        RemoteView remote = sluice.engine().remotes().get("far");
         assertThat(remote.state()).isEqualTo("held");
         assertThat(remote.reason()).contains(reason);
         receiver.script(request ->
@@ -93,7 +93,7 @@ class OutagesTest {
                         .state())
                 .isEqualTo(JobState.SUCCEEDED);
 
-        RemoteView remote = sluice.uploader().remotes().get("far");
+        RemoteView remote = sluice.engine().remotes().get("far");
         assertThat(remote.state()).isEqualTo("throttled");
         assertThat(remote.workingLimit()).isLessThan(64);
         assertThat(remote.reason()).contains("429");
@@ -170,10 +170,10 @@ class OutagesTest {
         Job held = sluice.until(job, now -> now.files().failed() == 1 && now.reason() != null);
 
         String shown = List.of(
-                        held, sluice.files(job), sluice.uploader().remotes().list())
+                        held, sluice.files(job), sluice.engine().remotes().list())
                 .toString();
         assertThat(shown).contains("not with *** or ***").doesNotContain("sesame", "hunter2");
-        sluice.engine().close();
+        sluice.application().close();
         for (String name : SampleFiles.in(folder.resolve("sluice-data")).keySet()) {
             assertThat(Files.readString(folder.resolve("sluice-data").resolve(name), StandardCharsets.ISO_8859_1))
                     .doesNotContain("sesame", "hunter2");

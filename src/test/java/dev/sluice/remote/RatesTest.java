@@ -2,6 +2,10 @@ package dev.sluice.remote;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.remote.file.FileSettings;
+import dev.sluice.remote.http.HttpSettings;
+import dev.sluice.remote.limit.RateLimiter;
+import dev.sluice.remote.settings.RemoteLimits;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -69,7 +73,7 @@ class RatesTest extends OnReceiver {
 
     @Test
     void thePaceIsExactAndSavesUpNoBurst() {
-        var pace = new Pace();
+        var pace = new RateLimiter();
         long second = Duration.ofSeconds(1).toNanos();
 
         assertThat(List.of(pace.book(1, 4, 0), pace.book(2, 4, 0), pace.book(1, 4, second / 2)))

@@ -3,20 +3,21 @@ package dev.sluice.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.remote.Checkpoint;
-import dev.sluice.upload.job.FileState;
-import dev.sluice.upload.job.JobFile;
-import dev.sluice.upload.job.JobState;
-import dev.sluice.upload.queue.Change;
-import dev.sluice.upload.queue.Claim;
-import dev.sluice.upload.queue.ClaimStore;
-import dev.sluice.upload.queue.Delivery;
-import dev.sluice.upload.queue.LaneId;
-import dev.sluice.upload.queue.Lease;
-import dev.sluice.upload.queue.OutboxStore;
-import dev.sluice.upload.queue.Outcome;
-import dev.sluice.upload.queue.PartStore;
-import dev.sluice.upload.queue.Steering;
+import dev.sluice.engine.job.FileState;
+import dev.sluice.engine.job.JobFile;
+import dev.sluice.engine.job.JobState;
+import dev.sluice.engine.queue.Change;
+import dev.sluice.engine.queue.ClaimStore;
+import dev.sluice.engine.queue.OutboxStore;
+import dev.sluice.engine.queue.PartStore;
+import dev.sluice.engine.queue.model.Claim;
+import dev.sluice.engine.queue.model.Delivery;
+import dev.sluice.engine.queue.model.LaneId;
+import dev.sluice.engine.queue.model.Lease;
+import dev.sluice.engine.queue.model.Outcome;
+import dev.sluice.engine.queue.model.Steering;
+import dev.sluice.engine.queue.model.WriteAttempt;
+import dev.sluice.remote.capability.Checkpoint;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -99,7 +100,7 @@ abstract class ClaimsConformance extends StoreFixture {
         assertThat(claim(onlyLane(), 9))
                 .returns(List.of(), ClaimStore.Claimed::claims)
                 .returns(due, ClaimStore.Claimed::nextRetry);
-        store.files().add(job, List.of(listed("b")));
+        store.files().append(job, List.of(listed("b")), new WriteAttempt());
         now = due;
 
         assertThat(claim(onlyLane(), 1).claims())
@@ -148,8 +149,8 @@ abstract class ClaimsConformance extends StoreFixture {
 
     @Test
     void bodiesForOnePathGoInTheOrderAcceptedAndAreDiscardedOnceDone() {
-        store.files().addAlone(request("{'to': 'out:'}"), body("a", "older"), null);
-        store.files().addAlone(request("{'to': 'out:'}"), body("a", "newer"), null);
+        store.files().appendAlone(request("{'to': 'out:'}"), body("a", "older"), null, new WriteAttempt());
+        store.files().appendAlone(request("{'to': 'out:'}"), body("a", "newer"), null, new WriteAttempt());
         endAll(claim -> new Outcome.Retry(claim, "500", now.plusSeconds(1)));
 
         assertThat(claim(onlyLane(), 9))
@@ -188,31 +189,31 @@ abstract class ClaimsConformance extends StoreFixture {
                 .contains(new Checkpoint.Saved(plan, List.of(new Checkpoint.Part(2, "e2"))));
         record(failed(claim));
 
-        assertThat(store.outbox().claim(lease, "out", 9).letters())
+        assertThat(store.outbox().claim(lease, "out", 9).messages())
                 .singleElement()
-                .returns("big/a", OutboxStore.Letter::path)
-                .returns(new OutboxStore.Abort("upload-1"), OutboxStore.Letter::content);
+                .returns("big/a", OutboxStore.Message::path)
+                .returns(new OutboxStore.Abort("upload-1"), OutboxStore.Message::content);
     }
 
     @Test
     void aWebhookIsCommittedWithTheFinishAndKeptUntilItIsRemoved() {
         store.jobs().doneAdding(job("{'to': 'out:', 'notify': {'to': 'hooks:done'}}"));
-        OutboxStore.Letter first =
-                store.outbox().claim(lease, "hooks", 9).letters().getFirst();
+        OutboxStore.Message first =
+                store.outbox().claim(lease, "hooks", 9).messages().getFirst();
 
         store.outbox().postpone(lease, first, now.plusSeconds(1));
         assertThat(store.outbox().claim(lease, "hooks", 9))
                 .isEqualTo(new OutboxStore.Due(List.of(), now.plusSeconds(1)));
         now = now.plusSeconds(1);
-        assertThat(store.outbox().claim(lease, "hooks", 9).letters()).hasSize(1);
+        assertThat(store.outbox().claim(lease, "hooks", 9).messages()).hasSize(1);
         store.outbox().remove(replaceLease(), first);
-        OutboxStore.Letter again =
-                store.outbox().claim(lease, "hooks", 9).letters().getFirst();
+        OutboxStore.Message again =
+                store.outbox().claim(lease, "hooks", 9).messages().getFirst();
         store.outbox().remove(lease, again);
 
         assertThat(again)
-                .returns(first.content(), OutboxStore.Letter::content)
-                .returns(1, OutboxStore.Letter::attempts);
-        assertThat(store.outbox().claim(lease, "hooks", 9).letters()).isEmpty();
+                .returns(first.content(), OutboxStore.Message::content)
+                .returns(1, OutboxStore.Message::attempts);
+        assertThat(store.outbox().claim(lease, "hooks", 9).messages()).isEmpty();
     }
 }

@@ -2,21 +2,23 @@ package dev.sluice.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.upload.job.Code;
-import dev.sluice.upload.job.FileState;
-import dev.sluice.upload.job.Job;
-import dev.sluice.upload.job.JobFile;
-import dev.sluice.upload.job.JobRequest;
-import dev.sluice.upload.job.JobState;
-import dev.sluice.upload.job.Keys;
-import dev.sluice.upload.queue.Backlog;
-import dev.sluice.upload.queue.Claim;
-import dev.sluice.upload.queue.Idempotency;
-import dev.sluice.upload.queue.Lease;
-import dev.sluice.upload.queue.NewFile;
-import dev.sluice.upload.queue.Outcome;
-import dev.sluice.upload.queue.RemoteStore;
-import dev.sluice.upload.queue.Steering;
+import dev.sluice.engine.job.Code;
+import dev.sluice.engine.job.FileState;
+import dev.sluice.engine.job.Job;
+import dev.sluice.engine.job.JobFile;
+import dev.sluice.engine.job.JobRequest;
+import dev.sluice.engine.job.JobState;
+import dev.sluice.engine.job.Keys;
+import dev.sluice.engine.queue.JobStore;
+import dev.sluice.engine.queue.RemoteStore;
+import dev.sluice.engine.queue.model.Backlog;
+import dev.sluice.engine.queue.model.Claim;
+import dev.sluice.engine.queue.model.Idempotency;
+import dev.sluice.engine.queue.model.Lease;
+import dev.sluice.engine.queue.model.NewFile;
+import dev.sluice.engine.queue.model.Outcome;
+import dev.sluice.engine.queue.model.Steering;
+import dev.sluice.engine.queue.model.WriteAttempt;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -75,10 +77,14 @@ abstract class JobsConformance extends StoreFixture {
         String third = job("{'to': 'out:'}");
         steer(second, Steering.Mode.PAUSE);
 
-        assertThat(store.jobs().list(null, null, 2)).extracting(Job::id).containsExactly(third, second);
-        assertThat(store.jobs().list(null, second, 2)).extracting(Job::id).containsExactly(first);
-        assertThat(store.jobs().list(JobState.PAUSED, null, 9))
-                .extracting(Job::id)
+        assertThat(store.jobs().sizes(null, null, 2))
+                .extracting(JobStore.Size::job)
+                .containsExactly(third, second);
+        assertThat(store.jobs().sizes(null, second, 2))
+                .extracting(JobStore.Size::job)
+                .containsExactly(first);
+        assertThat(store.jobs().sizes(JobState.PAUSED, null, 9))
+                .extracting(JobStore.Size::job)
                 .containsExactly(second);
     }
 
@@ -104,7 +110,7 @@ abstract class JobsConformance extends StoreFixture {
                 .mapToObj(Character::toString)
                 .collect(Collectors.joining());
         String job = job("{'to': 'out:%s'}".formatted(longest.get()));
-        store.files().add(job, List.of(body(longest.get(), "b")));
+        store.files().append(job, List.of(body(longest.get(), "b")), new WriteAttempt());
 
         endAll(StoreFixture::done);
 
@@ -115,8 +121,14 @@ abstract class JobsConformance extends StoreFixture {
     void filesAreAddedAllOrNone() {
         String job = job("{'to': 'out:'}", "a");
 
-        assertRejected(Code.KEY_CONFLICT, () -> store.files().add(job, List.of(listed("b"), body("a", "other"))));
-        assertThat(store.files().add(job, List.of(listed("a"))).repeats()).hasSize(1);
+        assertRejected(
+                Code.KEY_CONFLICT,
+                () -> store.files().append(job, List.of(listed("b"), body("a", "other")), new WriteAttempt()));
+        assertThat(store.files()
+                        .append(job, List.of(listed("a")), new WriteAttempt())
+                        .repeats()
+                        .cardinality())
+                .isOne();
 
         assertThat(get(job).files().total()).isEqualTo(1);
         assertThat(get(job).bytes().total()).isEqualTo(10);
@@ -126,7 +138,8 @@ abstract class JobsConformance extends StoreFixture {
     void aFileThatRacesWithClosingIsEitherRefusedOrWaitedFor() {
         for (int round = 0; round < 20; round++) {
             String job = job("{'to': 'out:'}");
-            var adding = CompletableFuture.runAsync(() -> store.files().add(job, List.of(listed("a"))));
+            var adding = CompletableFuture.runAsync(
+                    () -> store.files().append(job, List.of(listed("a")), new WriteAttempt()));
             store.jobs().doneAdding(job);
 
             boolean added = adding.handle((_, refusal) -> refusal == null).join();
@@ -154,7 +167,7 @@ abstract class JobsConformance extends StoreFixture {
         Claim open = claim(onlyLane(), 1).claims().getFirst();
 
         steer(job, Steering.Mode.CANCEL);
-        store.chores().cancelFiles();
+        store.cleanup().cancelFiles();
         assertThat(get(job).state().finished()).isFalse();
         record(done(open));
 
@@ -166,21 +179,21 @@ abstract class JobsConformance extends StoreFixture {
     void oldJobsAreForgottenUnlessTheyHoldABody() {
         String plain = job("{'to': 'out:'}", "a");
         String holding = store.files()
-                .addAlone(request("{'to': 'out:'}"), body("b", "kept"), null)
+                .appendAlone(request("{'to': 'out:'}"), body("b", "kept"), null, new WriteAttempt())
                 .job()
                 .id();
         store.jobs().doneAdding(plain);
         endAll(StoreFixture::failed);
 
-        assertThat(store.chores().forgetFinishedBefore(now)).isFalse();
-        assertThat(store.chores().forgetFinishedBefore(now.plusSeconds(1))).isTrue();
-        assertThat(store.chores().purgeForgotten()).isTrue();
+        assertThat(store.cleanup().forgetFinishedBefore(now)).isFalse();
+        assertThat(store.cleanup().forgetFinishedBefore(now.plusSeconds(1))).isTrue();
+        assertThat(store.cleanup().purgeForgotten()).isTrue();
 
         assertRejected(Code.JOB_NOT_FOUND, () -> get(plain));
         assertRejected(Code.UNDELIVERED_BODIES, () -> store.jobs().forget(holding, false));
         assertThat(store.files().neededBodies(List.of("kept", "orphan"))).containsExactly("kept");
         store.jobs().forget(holding, true);
-        store.chores().purgeForgotten();
+        store.cleanup().purgeForgotten();
         assertThat(discarded()).containsExactly("kept");
     }
 

@@ -3,12 +3,15 @@ package dev.sluice.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.engine.queue.LeaseStore;
+import dev.sluice.engine.queue.Store;
+import dev.sluice.engine.queue.model.Claim;
+import dev.sluice.engine.queue.model.LaneId;
+import dev.sluice.engine.queue.model.Lease;
+import dev.sluice.engine.queue.model.WriteAttempt;
+import dev.sluice.store.db.Schema;
+import dev.sluice.store.postgres.Postgres;
 import dev.sluice.testing.PostgresServer;
-import dev.sluice.upload.queue.Claim;
-import dev.sluice.upload.queue.LaneId;
-import dev.sluice.upload.queue.Lease;
-import dev.sluice.upload.queue.LeaseStore;
-import dev.sluice.upload.queue.Store;
 import java.sql.SQLException;
 import java.time.InstantSource;
 import java.util.Arrays;
@@ -85,7 +88,7 @@ class PostgresTest {
             String job = store.jobs()
                     .create(StoreFixture.request("{'to': 'out:'}"), null)
                     .id();
-            store.files().add(job, List.of(StoreFixture.listed("a")));
+            store.files().append(job, List.of(StoreFixture.listed("a")), new WriteAttempt());
             LaneId lane = StoreFixture.lanesOf(store).getFirst();
             Lease frozen = store.leases().join(StoreFixture.LONG);
             Claim claim = store.claims()

@@ -3,25 +3,27 @@ package dev.sluice.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.remote.Place;
-import dev.sluice.upload.job.Code;
-import dev.sluice.upload.job.Job;
-import dev.sluice.upload.job.JobFile;
-import dev.sluice.upload.job.JobJson;
-import dev.sluice.upload.job.JobRequest;
-import dev.sluice.upload.job.Location;
-import dev.sluice.upload.job.Rejection;
-import dev.sluice.upload.queue.Activity;
-import dev.sluice.upload.queue.Change;
-import dev.sluice.upload.queue.Claim;
-import dev.sluice.upload.queue.ClaimStore;
-import dev.sluice.upload.queue.Delivery;
-import dev.sluice.upload.queue.LaneId;
-import dev.sluice.upload.queue.Lease;
-import dev.sluice.upload.queue.NewFile;
-import dev.sluice.upload.queue.Outcome;
-import dev.sluice.upload.queue.Steering;
-import dev.sluice.upload.queue.Store;
+import dev.sluice.engine.job.Code;
+import dev.sluice.engine.job.Job;
+import dev.sluice.engine.job.JobFile;
+import dev.sluice.engine.job.JobJson;
+import dev.sluice.engine.job.JobRequest;
+import dev.sluice.engine.job.Location;
+import dev.sluice.engine.job.Rejection;
+import dev.sluice.engine.queue.Change;
+import dev.sluice.engine.queue.ClaimStore;
+import dev.sluice.engine.queue.Store;
+import dev.sluice.engine.queue.model.Activity;
+import dev.sluice.engine.queue.model.Claim;
+import dev.sluice.engine.queue.model.Delivery;
+import dev.sluice.engine.queue.model.LaneId;
+import dev.sluice.engine.queue.model.Lease;
+import dev.sluice.engine.queue.model.NewFile;
+import dev.sluice.engine.queue.model.Outcome;
+import dev.sluice.engine.queue.model.Steering;
+import dev.sluice.engine.queue.model.WriteAttempt;
+import dev.sluice.remote.settings.Place;
+import dev.sluice.store.db.Database;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -63,7 +65,7 @@ abstract class StoreFixture {
     @BeforeEach
     void open(@TempDir Path folder) {
         store = opener.open(folder, () -> now);
-        store.listen(changes::add);
+        store.connection().listen(changes::add);
         lease = store.leases().join(LONG);
     }
 
@@ -102,7 +104,7 @@ abstract class StoreFixture {
     /** Makes an open job with these files. */
     String job(String json, String... keys) {
         String id = store.jobs().create(request(json), null).id();
-        store.files().add(id, Stream.of(keys).map(StoreFixture::listed).toList());
+        store.files().append(id, Stream.of(keys).map(StoreFixture::listed).toList(), new WriteAttempt());
         return id;
     }
 
@@ -118,8 +120,8 @@ abstract class StoreFixture {
         return store.jobs().steer(job, was -> new Steering(job, was.version(), mode, was.maxParallel(), was.weight()));
     }
 
-    ClaimStore.Claimed claim(LaneId lane, int most) {
-        return store.claims().claim(lease, lane, ADDRESS, most, ++ticket);
+    ClaimStore.Claimed claim(LaneId lane, int max) {
+        return store.claims().claim(lease, lane, ADDRESS, max, ++ticket);
     }
 
     /** Claims all that can be claimed, oldest lane first. */
@@ -153,7 +155,7 @@ abstract class StoreFixture {
 
     List<String> discarded() {
         var names = new ArrayList<String>();
-        store.chores().discardBodies(names::add);
+        store.cleanup().discardBodies(names::add);
         return names;
     }
 

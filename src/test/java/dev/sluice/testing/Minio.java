@@ -1,9 +1,9 @@
 package dev.sluice.testing;
 
 import dev.sluice.remote.Digests;
-import dev.sluice.remote.RemoteLimits;
-import dev.sluice.remote.S3Settings;
-import dev.sluice.remote.Secret;
+import dev.sluice.remote.s3.S3Settings;
+import dev.sluice.remote.settings.RemoteLimits;
+import dev.sluice.remote.settings.Secret;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import java.io.IOException;

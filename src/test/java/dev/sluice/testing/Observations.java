@@ -13,7 +13,7 @@ import java.util.function.BooleanSupplier;
 
 /** What a {@link Receiver} has seen, and the waits for it to see more. Safe from any thread. */
 public abstract sealed class Observations permits Receiver {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     // Guarded by this.
     private final List<Request> requests = new ArrayList<>();
@@ -89,7 +89,7 @@ public abstract sealed class Observations permits Receiver {
 
     /** Waits for a condition on this receiver, which is tested whenever something happens here. */
     public synchronized void await(String what, BooleanSupplier condition) {
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long deadline = System.nanoTime() + TIMEOUT.toNanos();
         while (!condition.getAsBoolean()) {
             long left = Duration.ofNanos(deadline - System.nanoTime()).toMillis();
             if (left <= 0) {

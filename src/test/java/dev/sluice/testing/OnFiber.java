@@ -1,5 +1,6 @@
 package dev.sluice.testing;
 
+import dev.sluice.cli.Invocation;
 import java.lang.reflect.Method;
 import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.extension.ExtensionContext;

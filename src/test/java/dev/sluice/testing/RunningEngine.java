@@ -3,17 +3,18 @@ package dev.sluice.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.app.Engine;
-import dev.sluice.app.Settings;
-import dev.sluice.app.SettingsFile;
-import dev.sluice.upload.Bodies;
-import dev.sluice.upload.Jobs;
-import dev.sluice.upload.Uploader;
-import dev.sluice.upload.job.Job;
-import dev.sluice.upload.job.JobFile;
-import dev.sluice.upload.job.JobJson;
-import dev.sluice.upload.job.JobRequest;
-import dev.sluice.upload.job.Listing;
+import dev.sluice.app.Application;
+import dev.sluice.app.settings.RemoteTypes;
+import dev.sluice.app.settings.Settings;
+import dev.sluice.app.settings.SettingsFile;
+import dev.sluice.engine.Bodies;
+import dev.sluice.engine.Engine;
+import dev.sluice.engine.Jobs;
+import dev.sluice.engine.job.Job;
+import dev.sluice.engine.job.JobFile;
+import dev.sluice.engine.job.JobJson;
+import dev.sluice.engine.job.JobRequest;
+import dev.sluice.engine.view.Listing;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import java.io.IOException;
@@ -28,38 +29,42 @@ import org.awaitility.Awaitility;
 
 /** An engine in the test's own process, started from a settings file as the service starts it. */
 public final class RunningEngine implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(90);
+    private static final Duration TIMEOUT = Duration.ofSeconds(90);
 
     private final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
-    private final Engine engine;
+    private final Application application;
 
     private RunningEngine(Settings settings) {
-        engine = Engine.open(settings, vertx);
+        application = Application.open(settings, vertx);
     }
 
     /** Opens an engine in a folder without starting it. The text is what goes below {@code sluice:}. */
     public static RunningEngine open(Path folder, String settings) throws IOException {
+        return open(folder, settings, RemoteTypes.BUILT_IN);
+    }
+
+    public static RunningEngine open(Path folder, String settings, RemoteTypes types) throws IOException {
         Path file = Files.writeString(
                 Files.createDirectories(folder).resolve("sluice.yaml"), "sluice:\n" + settings.indent(2));
-        return new RunningEngine(SettingsFile.load(Optional.of(file), Map.of(), Map.of()));
+        return new RunningEngine(SettingsFile.load(Optional.of(file), Map.of(), Map.of(), _ -> {}, types));
     }
 
     public static RunningEngine start(Path folder, String settings) throws IOException {
         RunningEngine running = open(folder, settings);
-        running.uploader().start();
+        running.engine().start();
         return running;
     }
 
-    public Engine engine() {
-        return engine;
+    public Application application() {
+        return application;
     }
 
-    public Uploader uploader() {
-        return engine.uploader();
+    public Engine engine() {
+        return application.engine();
     }
 
     public Jobs jobs() {
-        return uploader().jobs();
+        return engine().jobs();
     }
 
     /** Makes a job from its JSON, in which single quotes stand for double ones, and returns its id. */
@@ -70,7 +75,7 @@ public final class RunningEngine implements AutoCloseable {
 
     /** Waits for a job to finish. */
     public Job finish(String id) throws InterruptedException {
-        Job job = jobs().await(id, PATIENCE);
+        Job job = jobs().await(id, TIMEOUT);
         assertThat(job.state().finished()).as("finished: %s", job).isTrue();
         return job;
     }
@@ -78,17 +83,17 @@ public final class RunningEngine implements AutoCloseable {
     /** Waits until a job meets a condition. */
     public Job until(String id, Predicate<Job> condition) {
         return Awaitility.await()
-                .atMost(PATIENCE)
+                .atMost(TIMEOUT)
                 .pollInterval(Duration.ofMillis(10))
                 .until(() -> jobs().get(id), condition);
     }
 
     public Job addBody(String job, String key, String text) throws IOException {
-        return send(uploader().intake().bodiesFor(job), key, text);
+        return send(engine().intake().bodiesFor(job), key, text);
     }
 
     public Job sendAlone(String remote, String key, String text) throws IOException {
-        return send(uploader().intake().bodyFor(remote, null), key, text);
+        return send(engine().intake().bodyFor(remote, null), key, text);
     }
 
     public static Job send(Bodies bodies, String key, String text) throws IOException {
@@ -112,7 +117,7 @@ public final class RunningEngine implements AutoCloseable {
 
     @Override
     public void close() {
-        engine.close(Duration.ofMillis(200));
+        application.close(Duration.ofMillis(200));
         vertx.close().toCompletionStage().toCompletableFuture().join();
     }
 }

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sluice.engine.job.Job;
+import dev.sluice.engine.job.JobJson;
 import dev.sluice.remote.wire.PercentEncoding;
-import dev.sluice.upload.job.Job;
-import dev.sluice.upload.job.JobJson;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -33,7 +33,7 @@ public final class SluiceProcess implements AutoCloseable {
     public static final Path LAUNCHER =
             Path.of(System.getProperty("native.image.path", "sluice")).toAbsolutePath();
 
-    private static final Duration PATIENCE = Duration.ofSeconds(90);
+    private static final Duration TIMEOUT = Duration.ofSeconds(90);
     private static final Pattern LISTENING = Pattern.compile("listening on (http://\\S+)\\R");
 
     private final Process process;
@@ -104,7 +104,7 @@ public final class SluiceProcess implements AutoCloseable {
     /** Waits until the service says where it listens. */
     public SluiceProcess awaitListening() {
         try {
-            until(PATIENCE, () -> LISTENING.matcher(out()).find() || !process.isAlive());
+            until(TIMEOUT, () -> LISTENING.matcher(out()).find() || !process.isAlive());
             Matcher line = LISTENING.matcher(out());
             assertThat(line.find()).as("listening: %s", log()).isTrue();
             url = line.group(1);
@@ -153,7 +153,7 @@ public final class SluiceProcess implements AutoCloseable {
 
     /** Waits for a job to finish. */
     public Job finish(String id) {
-        return await().atMost(PATIENCE)
+        return await().atMost(TIMEOUT)
                 .pollDelay(Duration.ZERO)
                 .until(
                         () -> call("GET", "/jobs/" + id + "?wait=10s").job(),
@@ -178,11 +178,11 @@ public final class SluiceProcess implements AutoCloseable {
 
     /** Waits for the end, and gives the exit code. */
     public int awaitExit() {
-        return awaitExit(PATIENCE);
+        return awaitExit(TIMEOUT);
     }
 
-    public int awaitExit(Duration patience) {
-        until(patience, () -> !process.isAlive());
+    public int awaitExit(Duration maxWait) {
+        until(maxWait, () -> !process.isAlive());
         return process.exitValue();
     }
 
@@ -210,7 +210,7 @@ public final class SluiceProcess implements AutoCloseable {
     }
 
     private HttpRequest.Builder request(String route) {
-        return HttpRequest.newBuilder(URI.create(url + "/api/v1" + route)).timeout(PATIENCE);
+        return HttpRequest.newBuilder(URI.create(url + "/api/v1" + route)).timeout(TIMEOUT);
     }
 
     private Answer send(HttpRequest.Builder request) {
@@ -219,9 +219,9 @@ public final class SluiceProcess implements AutoCloseable {
         return new Answer(response.statusCode(), response.body());
     }
 
-    private void until(Duration patience, Callable<Boolean> condition) {
+    private void until(Duration maxWait, Callable<Boolean> condition) {
         try {
-            await().atMost(patience).pollInterval(Duration.ofMillis(25)).until(condition);
+            await().atMost(maxWait).pollInterval(Duration.ofMillis(25)).until(condition);
         } catch (ConditionTimeoutException e) {
             throw new AssertionError("Waited in vain for a process that wrote:\n" + log(), e);
         }

@@ -1,7 +1,7 @@
 package dev.sluice.testing;
 
-import dev.sluice.app.Settings;
-import dev.sluice.app.SettingsFile;
+import dev.sluice.app.settings.Settings;
+import dev.sluice.app.settings.SettingsFile;
 import io.quarkus.bootstrap.util.IoUtils;
 import jakarta.annotation.PreDestroy;
 import jakarta.enterprise.inject.Produces;

@@ -17,7 +17,7 @@ import java.util.TreeMap;
 
 /** One request to a {@link Receiver}, on its event loop. It stops counting as open just before the client can know. */
 final class Visit {
-    private static final int LARGEST_KEPT_BODY = 256 << 10;
+    private static final int MAX_KEPT_BODY = 256 << 10;
     private static final int BYTES_PER_PAUSE = 100_000;
 
     private final Receiver receiver;
@@ -58,7 +58,7 @@ final class Visit {
     private void take(Buffer chunk) {
         digest.update(chunk.getBytes());
         size += chunk.length();
-        if (size <= LARGEST_KEPT_BODY) {
+        if (size <= MAX_KEPT_BODY) {
             body.appendBuffer(chunk);
         }
         if (answer.kind() == Answer.Kind.READ_SLOWLY && size % BYTES_PER_PAUSE < chunk.length()) {
@@ -74,7 +74,7 @@ final class Visit {
         boolean writes = request.method().equals("PUT") || request.method().equals("POST");
         boolean reads = request.method().equals("GET") || request.method().equals("HEAD");
         if (writes && answer.status() < 300) {
-            receiver.store(request, Digests.hex(digest), size, size <= LARGEST_KEPT_BODY ? body : Buffer.buffer());
+            receiver.store(request, Digests.hex(digest), size, size <= MAX_KEPT_BODY ? body : Buffer.buffer());
         }
         Stored known = receiver.stored(request.path());
         if (answer.kind() == Answer.Kind.RESET_AFTER_BODY) {

@@ -1,9 +1,9 @@
 package dev.sluice.testing;
 
-import dev.sluice.remote.Endpoint;
-import dev.sluice.remote.RemoteLimits;
-import dev.sluice.remote.Secret;
-import dev.sluice.remote.WebDavSettings;
+import dev.sluice.remote.settings.Endpoint;
+import dev.sluice.remote.settings.RemoteLimits;
+import dev.sluice.remote.settings.Secret;
+import dev.sluice.remote.webdav.WebDavSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;

@@ -5,7 +5,7 @@ import static dev.sluice.web.Caller.REMOTES;
 import static dev.sluice.web.Caller.api;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.upload.job.Code;
+import dev.sluice.engine.job.Code;
 import io.quarkus.test.junit.QuarkusTest;
 import java.io.IOException;
 import java.util.List;

@@ -5,12 +5,14 @@ import static dev.sluice.web.Caller.REMOTES;
 import static dev.sluice.web.Caller.api;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.remote.Secret;
+import dev.sluice.engine.job.Code;
+import dev.sluice.engine.job.JobState;
+import dev.sluice.remote.settings.Secret;
 import dev.sluice.testing.Receiver.Answer;
 import dev.sluice.testing.TestService;
-import dev.sluice.upload.job.Code;
-import dev.sluice.upload.job.JobState;
 import dev.sluice.web.Caller.Reply;
+import dev.sluice.web.access.Access;
+import dev.sluice.web.access.Token;
 import io.quarkus.test.junit.QuarkusTest;
 import io.quarkus.test.junit.QuarkusTestProfile;
 import io.quarkus.test.junit.TestProfile;

@@ -4,10 +4,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.engine.job.Code;
+import dev.sluice.engine.job.Job;
+import dev.sluice.engine.job.JobJson;
 import dev.sluice.remote.wire.PercentEncoding;
-import dev.sluice.upload.job.Code;
-import dev.sluice.upload.job.Job;
-import dev.sluice.upload.job.JobJson;
+import dev.sluice.web.problem.Problem;
 import io.restassured.RestAssured;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -33,7 +34,7 @@ public record Caller(int port, List<String> headers) {
 
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-    private static final Duration PATIENCE = Duration.ofSeconds(100);
+    private static final Duration TIMEOUT = Duration.ofSeconds(100);
 
     public record Reply(int status, HttpHeaders headers, String body) {
         public String header(String name) {
@@ -128,7 +129,7 @@ public record Caller(int port, List<String> headers) {
             String method, String path, BodyPublisher body, BodyHandler<T> reader) {
         var request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
                 .method(method, body)
-                .timeout(PATIENCE);
+                .timeout(TIMEOUT);
         if (!headers.isEmpty()) {
             request.headers(headers.toArray(String[]::new));
         }
@@ -138,7 +139,7 @@ public record Caller(int port, List<String> headers) {
     /** Opens a connection and writes this text, with CRLF for each line break. For what no client library would send. */
     public Socket connect(String text) throws IOException {
         var socket = new Socket(InetAddress.getLoopbackAddress(), port);
-        socket.setSoTimeout((int) PATIENCE.toMillis());
+        socket.setSoTimeout((int) TIMEOUT.toMillis());
         socket.getOutputStream().write(text.replace("\n", "\r\n").getBytes(ISO_8859_1));
         return socket;
     }

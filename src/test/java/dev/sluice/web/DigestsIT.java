@@ -7,9 +7,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sluice.engine.job.Code;
 import dev.sluice.testing.SampleFiles;
 import dev.sluice.testing.SluiceProcess;
-import dev.sluice.upload.job.Code;
 import dev.sluice.web.Caller.Reply;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

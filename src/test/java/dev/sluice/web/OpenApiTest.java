@@ -5,18 +5,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.upload.job.FileState;
-import dev.sluice.upload.job.Job;
-import dev.sluice.upload.job.JobFile;
-import dev.sluice.upload.job.JobRequest;
-import dev.sluice.upload.job.JobState;
-import dev.sluice.upload.job.ListedFile;
-import dev.sluice.upload.job.Listing;
-import dev.sluice.upload.job.RemoteView;
-import dev.sluice.upload.job.Skip;
-import dev.sluice.upload.job.Words;
+import dev.sluice.engine.job.EnumNames;
+import dev.sluice.engine.job.FileState;
+import dev.sluice.engine.job.Job;
+import dev.sluice.engine.job.JobFile;
+import dev.sluice.engine.job.JobRequest;
+import dev.sluice.engine.job.JobState;
+import dev.sluice.engine.job.ListedFile;
+import dev.sluice.engine.job.Skip;
+import dev.sluice.engine.view.Listing;
+import dev.sluice.engine.view.RemoteView;
 import dev.sluice.web.api.JobsResource;
 import dev.sluice.web.api.RemotesResource;
+import dev.sluice.web.problem.Problem;
 import io.quarkus.test.junit.QuarkusTest;
 import jakarta.ws.rs.HttpMethod;
 import jakarta.ws.rs.Path;
@@ -117,7 +118,7 @@ class OpenApiTest {
     void schemasHaveTheWordsOfTheirEnums(Class<? extends Enum<?>> type) {
         assertThat(schema(type.getSimpleName()).get("enum").valueStream().map(JsonNode::asText))
                 .containsExactlyElementsOf(
-                        Stream.of(type.getEnumConstants()).map(Words::of).toList());
+                        Stream.of(type.getEnumConstants()).map(EnumNames::of).toList());
     }
 
     private JsonNode schema(String name) {

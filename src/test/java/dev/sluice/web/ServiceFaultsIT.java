@@ -8,12 +8,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sluice.engine.job.Code;
+import dev.sluice.engine.job.JobState;
 import dev.sluice.testing.PostgresServer;
 import dev.sluice.testing.Receiver;
 import dev.sluice.testing.SampleFiles;
 import dev.sluice.testing.SluiceProcess;
-import dev.sluice.upload.job.Code;
-import dev.sluice.upload.job.JobState;
 import dev.sluice.web.Caller.Reply;
 import java.io.IOException;
 import java.io.RandomAccessFile;

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sluice.engine.job.Code;
 import dev.sluice.testing.SampleFiles;
-import dev.sluice.upload.job.Code;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.file.Path;

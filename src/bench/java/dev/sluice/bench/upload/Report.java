@@ -11,7 +11,7 @@ import java.util.SequencedMap;
 final class Report {
     private static final int BAR = 18;
     private static final int BARS_LEFT = 70;
-    private static final int LONGEST_BAR = 520;
+    private static final int MAX_BAR = 520;
 
     private final Map<String, SequencedMap<String, Cost>> races = new LinkedHashMap<>();
     private final List<String> notes = new ArrayList<>();
@@ -60,7 +60,7 @@ final class Report {
             String colour = "#0b7285";
             for (var run : race.getValue().entrySet()) {
                 double seconds = run.getValue().seconds();
-                long width = Math.round(LONGEST_BAR * seconds / longest);
+                long width = Math.round(MAX_BAR * seconds / longest);
                 shapes.append(
                         "<text x='10' y='%d'>%s</text><rect x='%d' y='%d' width='%d' height='%d' rx='2' fill='%s'/><text x='%d' y='%d'>%.2f s</text>\n"
                                 .formatted(

@@ -1,8 +1,8 @@
 package dev.sluice.bench.upload;
 
-import dev.sluice.upload.job.Job;
-import dev.sluice.upload.job.JobJson;
-import dev.sluice.upload.job.JobState;
+import dev.sluice.engine.job.Job;
+import dev.sluice.engine.job.JobJson;
+import dev.sluice.engine.job.JobState;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 
 /** Clients of a service, each of which asks again as soon as it has its answer. */
 final class Visitors {
-    private static final int MOST_CLIENTS = 200;
+    private static final int MAX_CLIENTS = 200;
 
     private final Vertx vertx;
     private final HttpClient client;
@@ -25,7 +25,7 @@ final class Visitors {
     Visitors(Vertx vertx, String service) {
         this.vertx = vertx;
         this.service = service;
-        client = vertx.createHttpClient(new PoolOptions().setHttp1MaxSize(MOST_CLIENTS));
+        client = vertx.createHttpClient(new PoolOptions().setHttp1MaxSize(MAX_CLIENTS));
     }
 
     Times load(String path, int clients, int requests) {

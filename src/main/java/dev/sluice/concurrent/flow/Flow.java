@@ -3,6 +3,7 @@ package dev.sluice.concurrent.flow;
 import dev.sluice.concurrent.reactor.Fibers;
 import dev.sluice.concurrent.reactor.Reactor;
 import io.smallrye.mutiny.Uni;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -38,11 +39,13 @@ public final class Flow implements AutoCloseable {
 
     private final @Nullable Reactor reactor = Reactor.current().orElse(null);
     private final Lane lane;
-    private final Ledger ledger;
+    private final List<Lane> ownLane;
+    private final TaskRegistry registry;
 
     private Flow(Lane lane, boolean failFast) {
         this.lane = lane;
-        this.ledger = new Ledger(failFast);
+        this.ownLane = List.of(lane);
+        this.registry = new TaskRegistry(failFast);
     }
 
     /** A flow whose first failure cancels the other tasks, and is then thrown by {@code add} and by every wait. */
@@ -75,6 +78,11 @@ public final class Flow implements AutoCloseable {
         lane.setLimit(maxParallel);
     }
 
+    /** How many tasks are queued or running. */
+    public int unfinished() {
+        return registry.unfinished();
+    }
+
     /** Runs code on a fiber; see {@link #add(Work)}. */
     public <T extends @Nullable Object> Task<T> add(Callable<T> code) throws InterruptedException {
         return add(Work.of(code));
@@ -91,8 +99,11 @@ public final class Flow implements AutoCloseable {
      * @throws IllegalStateException if no slot is free and the caller is not a fiber, or after {@link #doneAdding}
      */
     public <T extends @Nullable Object> Task<T> add(Work<T> work) throws InterruptedException {
-        rethrow(ledger.stopReason());
-        Slot free = lane.tryAcquire().orElse(null);
+        rethrow(registry.stopReason());
+        Slot free = null;
+        for (int i = 0; free == null && i < lanesOf(work).size(); i++) {
+            free = lanesOf(work).get(i).tryAcquire().orElse(null);
+        }
         if (free == null && !Thread.currentThread().isVirtual()) {
             throw new IllegalStateException("The flow is at its limit of " + maxParallel() + ", and the thread '"
                     + Thread.currentThread().getName() + "' is not a fiber, so it cannot wait: use queue() here");
@@ -109,7 +120,7 @@ public final class Flow implements AutoCloseable {
         if (free != null) {
             task.start(free);
         } else {
-            startOrPark(task);
+            startOrPark(task, Lane.acquireAny(lanesOf(work)));
         }
         return task;
     }
@@ -147,7 +158,7 @@ public final class Flow implements AutoCloseable {
      */
     public <T extends @Nullable Object> Task<T> queue(Work<T> work) {
         Task<T> task = enter(work);
-        task.startWhenGranted(lane.acquire());
+        task.startWhenGranted(Lane.acquireAny(lanesOf(work)));
         return task;
     }
 
@@ -164,7 +175,7 @@ public final class Flow implements AutoCloseable {
 
     /** Says that no more tasks will come, which {@link #forceWait} waits to hear. Safe to repeat. */
     public void doneAdding() {
-        ledger.doneAdding();
+        registry.doneAdding();
     }
 
     /** Parks this fiber until no task is queued or running, and throws what failed. An interrupt cancels the flow. */
@@ -176,9 +187,9 @@ public final class Flow implements AutoCloseable {
     public <T extends @Nullable Object> T await(Key<T> key) throws InterruptedException {
         Fibers.requireFiber();
         try {
-            return ledger.task(key).await();
+            return registry.task(key).await();
         } catch (CancellationException cancelled) {
-            rethrow(ledger.stopReason());
+            rethrow(registry.stopReason());
             throw cancelled;
         }
     }
@@ -191,11 +202,11 @@ public final class Flow implements AutoCloseable {
     /** {@link #forceWait} for Uni code. Cancelling the subscription cancels the flow. */
     public Uni<Void> whenDone() {
         return Uni.createFrom()
-                .completionStage(() -> ledger.drained(true))
+                .completionStage(() -> registry.drained(true))
                 .onCancellation()
                 .invoke(this::cancel)
                 .chain(_ -> {
-                    Throwable failure = ledger.failure();
+                    Throwable failure = registry.failure();
                     return failure == null
                             ? Uni.createFrom().voidItem()
                             : Uni.createFrom().<Void>failure(failure);
@@ -204,7 +215,7 @@ public final class Flow implements AutoCloseable {
 
     /** Cancels every task, present and future, without waiting for them to stop. */
     public void cancel() {
-        ledger.stop(new CancellationException("The flow was cancelled"));
+        registry.stop(new CancellationException("The flow was cancelled"));
     }
 
     /** Cancels what is left and, on a fiber, waits until it has stopped, so that no task outlives the block. */
@@ -215,7 +226,7 @@ public final class Flow implements AutoCloseable {
         boolean waiting = Thread.currentThread().isVirtual();
         while (waiting) {
             try {
-                waiting = !Fibers.await(ledger.drained(false));
+                waiting = !Fibers.await(registry.drained(false));
             } catch (InterruptedException e) {
                 interrupted = true;
             }
@@ -226,17 +237,20 @@ public final class Flow implements AutoCloseable {
     }
 
     private <T extends @Nullable Object> Task<T> enter(Work<T> work) {
-        var task = new Task<T>(ledger, reactor, work);
-        ledger.enter(task, work.key);
-        if (ledger.stopped()) {
+        var task = new Task<T>(registry, reactor, work);
+        registry.enter(task, work.key);
+        if (registry.stopped()) {
             task.cancel();
         }
         return task;
     }
 
+    private List<Lane> lanesOf(Work<?> work) {
+        return work.lanes.isEmpty() ? ownLane : work.lanes;
+    }
+
     /** Whoever frees the slot starts the task, so the pool does not stand idle while this fiber wakes up. */
-    private void startOrPark(Task<?> task) throws InterruptedException {
-        CompletableFuture<Slot> asked = lane.acquire();
+    private void startOrPark(Task<?> task, CompletableFuture<Slot> asked) throws InterruptedException {
         task.startWhenGranted(asked);
         try {
             var _ = Fibers.await(asked.handle((_, _) -> true));
@@ -244,18 +258,18 @@ public final class Flow implements AutoCloseable {
             task.cancel();
             throw e;
         }
-        rethrow(ledger.stopReason());
+        rethrow(registry.stopReason());
     }
 
     private void awaitDrained(boolean untilDoneAdding) throws InterruptedException {
         Fibers.requireFiber();
         try {
-            var _ = Fibers.await(ledger.drained(untilDoneAdding));
+            var _ = Fibers.await(registry.drained(untilDoneAdding));
         } catch (InterruptedException e) {
             cancel();
             throw e;
         }
-        rethrow(ledger.failure());
+        rethrow(registry.failure());
     }
 
     /** A task that is cancelled before it starts never sees its future, which would then look alive. */

@@ -2,9 +2,12 @@ package dev.sluice.concurrent.flow;
 
 import dev.sluice.concurrent.reactor.Fibers;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.SequencedSet;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 
 /**
  * One queue at a {@link Gate}, served first come, first served. Safe from any thread. The gate keeps no reference to an
@@ -13,6 +16,10 @@ import java.util.concurrent.CompletableFuture;
 public final class Lane {
     /** The limit of a lane that only its gate restrains. */
     public static final int UNLIMITED = Integer.MAX_VALUE;
+
+    /** Made once, since cancelling would fill in a stack trace for every task. */
+    @SuppressWarnings("StaticAssignmentOfThrowable")
+    private static final CompletionException GRANTED_ELSEWHERE = new CompletionException(new CancellationException());
 
     final Gate gate;
     final long id;
@@ -97,6 +104,24 @@ public final class Lane {
     /** How many requests for a slot wait in this lane. */
     public int waiting() {
         return gate.read(waiters::size);
+    }
+
+    /** As {@link #acquire}, from the first of these lanes to grant a slot. It leaves the queues of the others. */
+    static CompletableFuture<Slot> acquireAny(List<Lane> lanes) {
+        if (lanes.size() == 1) {
+            return lanes.getFirst().acquire();
+        }
+        var first = new CompletableFuture<Slot>();
+        for (int i = 0; i < lanes.size() && !first.isDone(); i++) {
+            CompletableFuture<Slot> asked = lanes.get(i).acquire();
+            var _ = asked.thenAccept(slot -> {
+                if (!first.complete(slot)) {
+                    slot.close();
+                }
+            });
+            var _ = first.whenComplete((_, _) -> asked.completeExceptionally(GRANTED_ELSEWHERE));
+        }
+        return first;
     }
 
     boolean wantsTurn() {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One piece of {@link Work} in a {@link Flow}: waiting for a slot, running, or ended. Safe from any thread. */
 public final class Task<T extends @Nullable Object> {
-    private final Ledger ledger;
+    private final TaskRegistry registry;
     private final @Nullable Reactor reactor;
     private final Work<T> work;
     private final CompletableFuture<T> ended = new CompletableFuture<>();
@@ -28,8 +28,8 @@ public final class Task<T extends @Nullable Object> {
     private @Nullable Runnable stopper;
     private volatile @Nullable Throwable stopReason;
 
-    Task(Ledger ledger, @Nullable Reactor reactor, Work<T> work) {
-        this.ledger = ledger;
+    Task(TaskRegistry registry, @Nullable Reactor reactor, Work<T> work) {
+        this.registry = registry;
         this.reactor = reactor;
         this.work = work;
     }
@@ -72,7 +72,7 @@ public final class Task<T extends @Nullable Object> {
     void start(Slot granted) {
         slot = granted;
         // A flow that stops cancels its tasks one by one, and the slot of one may reach another that is still to come.
-        if (stopReason != null || ledger.stopped()) {
+        if (stopReason != null || registry.stopped()) {
             cancel();
             fail(new CancellationException());
             return;
@@ -92,7 +92,7 @@ public final class Task<T extends @Nullable Object> {
         }
         release();
         ended.complete(value);
-        ledger.ended(this);
+        registry.ended(this);
     }
 
     private void fail(Throwable thrown) {
@@ -100,11 +100,11 @@ public final class Task<T extends @Nullable Object> {
         Throwable failure = reason == null ? thrown : reason;
         // The flow hears first, so that one that fails fast does not give this slot to the next task.
         if (!(reason instanceof CancellationException)) {
-            ledger.failed(failure);
+            registry.failed(failure);
         }
         release();
         ended.completeExceptionally(failure);
-        ledger.ended(this);
+        registry.ended(this);
     }
 
     private void startTimer() {

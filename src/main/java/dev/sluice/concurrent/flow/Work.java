@@ -5,9 +5,11 @@ import dev.sluice.concurrent.reactor.Reactor;
 import dev.sluice.concurrent.reactor.Timers;
 import io.smallrye.mutiny.Uni;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@link Flow} is to run once it has a slot, with an optional key and timeout. Immutable. */
@@ -22,8 +24,14 @@ public final class Work<T extends @Nullable Object> {
     final Starter<T> starter;
     final @Nullable Key<T> key;
     final @Nullable Timeout timeout;
+    final List<Lane> lanes;
 
-    private Work(Starter<T> starter, @Nullable Key<T> key, @Nullable Timeout timeout) {
+    private Work(Starter<T> starter) {
+        this(starter, null, null, List.of());
+    }
+
+    private Work(Starter<T> starter, @Nullable Key<T> key, @Nullable Timeout timeout, List<Lane> lanes) {
+        this.lanes = lanes;
         this.starter = starter;
         this.key = key;
         this.timeout = timeout;
@@ -36,7 +44,7 @@ public final class Work<T extends @Nullable Object> {
             fiber.onEnd(task::end);
             return fiber::cancel;
         };
-        return new Work<>(starter, null, null);
+        return new Work<>(starter);
     }
 
     /** A Uni, subscribed to on the thread that finds it a slot. Cancelling cancels the subscription. */
@@ -50,7 +58,7 @@ public final class Work<T extends @Nullable Object> {
                 done.cancel(false);
             };
         };
-        return new Work<>(starter, null, null);
+        return new Work<>(starter);
     }
 
     /**
@@ -63,18 +71,18 @@ public final class Work<T extends @Nullable Object> {
             begin.accept(done);
             return endWith(done, task);
         };
-        return new Work<>(starter, null, null);
+        return new Work<>(starter);
     }
 
     /** Work that is someone else's to begin, and that ends with this future. */
     static <T extends @Nullable Object> Work<T> until(CompletableFuture<T> done) {
         Starter<T> starter = (_, task) -> endWith(done, task);
-        return new Work<>(starter, null, null);
+        return new Work<>(starter);
     }
 
     /** The same work, whose result the flow keeps for {@link Flow#await(Key)}. */
     public Work<T> key(Key<T> key) {
-        return new Work<>(starter, key, timeout);
+        return new Work<>(starter, key, timeout, lanes);
     }
 
     /** The same work, which is cancelled and fails with a {@code TimeoutException} if it holds its slot this long. */
@@ -87,7 +95,19 @@ public final class Work<T extends @Nullable Object> {
         if (!limit.isPositive()) {
             throw new IllegalArgumentException("A timeout must be longer than zero, not " + limit);
         }
-        return new Work<>(starter, key, new Timeout(limit, timers));
+        return new Work<>(starter, key, new Timeout(limit, timers), lanes);
+    }
+
+    /**
+     * The same work, which takes its slot from whichever of these lanes has one first, and not from its flow's. So one
+     * flow can admit large and small tasks apart, or keep a slot of its own beside those of a gate that others can fill.
+     */
+    public Work<T> via(Lane first, Lane... others) {
+        return new Work<>(
+                starter,
+                key,
+                timeout,
+                Stream.concat(Stream.of(first), Stream.of(others)).toList());
     }
 
     private static <T extends @Nullable Object> Runnable endWith(CompletableFuture<T> done, Task<T> task) {

@@ -1,9 +1,9 @@
 package dev.sluice.lab.github;
 
+import dev.sluice.engine.job.Code;
+import dev.sluice.engine.job.EnumNames;
+import dev.sluice.engine.job.Rejection;
 import dev.sluice.pages.Address;
-import dev.sluice.upload.job.Code;
-import dev.sluice.upload.job.Rejection;
-import dev.sluice.upload.job.Words;
 import dev.sluice.web.pages.Pages;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 @Path("/api/v1/lab/github")
 @Tag(name = "Lab")
 public class GithubRoute {
-    private static final int MOST_USERS = 16;
+    private static final int MAX_USERS = 16;
 
     @CheckedTemplate
     static class Templates {
@@ -48,7 +48,7 @@ public class GithubRoute {
     @APIResponse(responseCode = "200", description = "A line for each", content = @Content(mediaType = "text/html"))
     public Uni<Response> news(
             @RestQuery
-                    @Parameter(description = "Up to " + MOST_USERS + " names, between commas", required = true)
+                    @Parameter(description = "Up to " + MAX_USERS + " names, between commas", required = true)
                     @Nullable
                     String users,
             @RestQuery @Parameter(description = "cooperative (the default) or blocking") @Nullable String mode) {
@@ -64,7 +64,7 @@ public class GithubRoute {
             long start = System.nanoTime();
             Map<String, String> lines = page.use(news);
             long elapsedMs = Duration.ofNanos(System.nanoTime() - start).toMillis();
-            return Templates.news(lines, Words.of(news.mode()), elapsedMs).render();
+            return Templates.news(lines, EnumNames.of(news.mode()), elapsedMs).render();
         });
     }
 
@@ -74,8 +74,8 @@ public class GithubRoute {
                 .filter(user -> !user.isEmpty())
                 .distinct()
                 .toList();
-        if (users.isEmpty() || users.size() > MOST_USERS) {
-            throw new Rejection(Code.INVALID_REQUEST, "users must be 1 to " + MOST_USERS + " names, between commas");
+        if (users.isEmpty() || users.size() > MAX_USERS) {
+            throw new Rejection(Code.INVALID_REQUEST, "users must be 1 to " + MAX_USERS + " names, between commas");
         }
         if (!users.stream().allMatch(user -> user.matches("[\\w-]{1,39}"))) {
             throw new Rejection(Code.INVALID_REQUEST, "Each of users must be up to 39 letters, digits, - and _");
@@ -84,6 +84,6 @@ public class GithubRoute {
     }
 
     private static News.Mode mode(@Nullable String text) {
-        return text == null || text.isEmpty() ? News.Mode.COOPERATIVE : Words.parse(News.Mode.class, "mode", text);
+        return text == null || text.isEmpty() ? News.Mode.COOPERATIVE : EnumNames.parse(News.Mode.class, "mode", text);
     }
 }

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** A depth-first search for names that need each other. */
-final class Cycles {
+public final class Cycles {
     private final Map<String, List<String>> needs;
     private final List<String> path = new ArrayList<>();
     private final Set<String> seen = new HashSet<>();
@@ -19,7 +19,7 @@ final class Cycles {
     }
 
     /** The first cycle, from a name back to that name. */
-    static Optional<List<String>> find(Map<String, List<String>> needs) {
+    public static Optional<List<String>> find(Map<String, List<String>> needs) {
         return new Cycles(needs).below(needs.keySet());
     }
 

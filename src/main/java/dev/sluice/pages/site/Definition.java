@@ -9,8 +9,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What a component's YAML file says. Every name in it is known, and no call waits for itself. */
-record Definition(List<String> params, Map<String, JsonNode> defaults, Optional<Duration> timeout, List<Call> calls) {
-    List<String> required() {
+public record Definition(
+        List<String> params, Map<String, JsonNode> defaults, Optional<Duration> timeout, List<Call> calls) {
+    public List<String> required() {
         return params.stream().filter(param -> !defaults.containsKey(param)).toList();
     }
 

@@ -4,13 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.pages.Component;
 import dev.sluice.pages.Page;
 import dev.sluice.pages.Pending;
+import dev.sluice.pages.site.template.Markup;
 import io.quarkus.qute.Template;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The files that share one name below {@code components/}. It changes only while its site is being read. */
-final class FileComponent {
+public final class FileComponent {
     private final String name;
     private @Nullable Definition definition;
     private @Nullable Template markup;
@@ -33,11 +34,11 @@ final class FileComponent {
     }
 
     /** Empty for a component that is only markup, which takes any parameters. */
-    Optional<Definition> definition() {
+    public Optional<Definition> definition() {
         return Optional.ofNullable(definition);
     }
 
-    Optional<Template> markup() {
+    public Optional<Template> markup() {
         return Optional.ofNullable(markup);
     }
 
@@ -45,12 +46,12 @@ final class FileComponent {
         return start(outer, page -> startCalls(page, arguments).awaitResults());
     }
 
-    Pending<String> startMarkup(Page outer, Map<String, JsonNode> arguments) {
+    public Pending<String> startMarkup(Page outer, Map<String, JsonNode> arguments) {
         return start(outer, page -> Markup.render(markup().orElseThrow(), startCalls(page, arguments), page));
     }
 
     /** The fallback file, which sees the parameters alone. */
-    Optional<Component<String>> fallback(Map<String, JsonNode> arguments) {
+    public Optional<Component<String>> fallback(Map<String, JsonNode> arguments) {
         return Optional.ofNullable(fallback)
                 .map(template -> page -> Markup.render(template, variables(page, arguments), page));
     }

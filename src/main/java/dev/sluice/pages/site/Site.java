@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.pages.Component;
 import dev.sluice.pages.PageException;
 import dev.sluice.pages.PageException.Kind;
+import dev.sluice.pages.site.template.Markup;
+import dev.sluice.pages.site.template.TemplateCheck;
 import io.quarkus.qute.Template;
 import java.nio.file.Path;
 import java.time.Duration;

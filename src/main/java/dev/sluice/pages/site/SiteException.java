@@ -6,11 +6,11 @@ import java.nio.file.Path;
 public final class SiteException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    SiteException(Path file, String problem) {
+    public SiteException(Path file, String problem) {
         super(file + ": " + problem);
     }
 
-    SiteException(Path file, int line, String problem) {
+    public SiteException(Path file, int line, String problem) {
         super(file + ", line " + line + ": " + problem);
     }
 }

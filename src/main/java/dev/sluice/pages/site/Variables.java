@@ -3,8 +3,9 @@ package dev.sluice.pages.site;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.sluice.pages.PageMemory;
 import dev.sluice.pages.Pending;
+import dev.sluice.pages.memory.PageMemory;
+import dev.sluice.pages.site.template.TemplateValues;
 import io.quarkus.qute.CompletedStage;
 import io.quarkus.qute.Mapper;
 import java.util.Iterator;
@@ -18,7 +19,7 @@ import java.util.concurrent.CompletionStage;
  * What the names in one use of a component stand for: values that were given, and results that are on their way. Qute
  * gets each result as a stage, so a component inside a template waits only for the calls that its own tag names.
  */
-final class Variables implements Mapper {
+public final class Variables implements Mapper {
     private final Map<String, JsonNode> given;
     private final PageMemory memory;
     private final Map<String, Pending<JsonNode>> results = new LinkedHashMap<>();
@@ -42,7 +43,7 @@ final class Variables implements Mapper {
     }
 
     /** Every call's result by its name, or the first failure. */
-    JsonNode awaitResults() throws InterruptedException {
+    public JsonNode awaitResults() throws InterruptedException {
         Iterator<JsonNode> values =
                 Pending.awaitAll(List.copyOf(results.values())).iterator();
         ObjectNode all = JsonNodeFactory.instance.objectNode();

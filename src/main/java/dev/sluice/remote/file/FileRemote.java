@@ -1,71 +1,59 @@
 package dev.sluice.remote.file;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.sluice.concurrent.flow.Lane;
-import dev.sluice.remote.Digests;
 import dev.sluice.remote.Failure;
 import dev.sluice.remote.FailureException;
-import dev.sluice.remote.FileSettings;
-import dev.sluice.remote.Permit;
 import dev.sluice.remote.Remote;
 import dev.sluice.remote.Result;
-import dev.sluice.remote.Source;
-import dev.sluice.remote.Throttle;
-import dev.sluice.remote.Upload;
+import dev.sluice.remote.capability.Capability;
+import dev.sluice.remote.capability.Entry;
+import dev.sluice.remote.capability.LocalFile;
+import dev.sluice.remote.capability.Source;
+import dev.sluice.remote.capability.Upload;
+import dev.sluice.remote.limit.Permit;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileTime;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
+import java.util.Optional;
+import java.util.function.Consumer;
 
-/**
- * Writes each file under a temporary name, syncs it, renames it and syncs its folder, so that a final name never holds
- * less than a whole file. The temporary name follows from the final one: the next try removes what a crash left.
- */
-public final class FileRemote implements Remote {
+/** A folder on this machine. No link below its root is followed, and reading takes no slot. */
+public final class FileRemote extends Remote
+        implements Capability.Write, Capability.Stat, Capability.Read, Capability.Browse {
     private final FileSettings settings;
     private final Path root;
-    private final Throttle throttle;
 
     /** Touches nothing until it is used. A writable root is made when the first file arrives. */
     public FileRemote(FileSettings settings) {
+        super(settings);
         this.settings = settings;
         root = settings.root().normalize();
-        throttle = new Throttle(settings.limits());
     }
 
     @Override
-    public FileSettings settings() {
-        return settings;
-    }
-
-    @Override
-    public Throttle throttle() {
-        return throttle;
+    public <C extends Capability> Optional<C> as(Class<C> capability) {
+        return super.as(capability).filter(_ -> settings.writable() || capability != Capability.Write.class);
     }
 
     @Override
     public Result<String> put(Upload upload, Lane lane) throws InterruptedException {
-        if (!settings.writable()) {
-            return new Result.Failed<>(new Failure.Hopeless("the remote is not writable"));
-        }
         try (Permit permit = throttle.admit(lane)) {
             upload.progress().accept(0);
             try {
-                return permit.report(new Result.Ok<>(store(upload, resolve(upload.path()), permit)));
+                return permit.report(new Result.Ok<>(
+                        new AtomicWriter(root, throttle.chunkSize()).write(upload, resolve(upload.path()), permit)));
             } catch (IOException e) {
                 return permit.report(new Result.Failed<>(sort(e)));
             }
@@ -103,77 +91,71 @@ public final class FileRemote implements Remote {
     }
 
     @Override
-    public void close() {}
-
-    private String store(Upload upload, Path file, Permit permit)
-            throws IOException, FailureException, InterruptedException {
-        Path folder = parentOf(file);
-        makeFolder(folder);
-        String name = Digests.sha256Hex(String.valueOf(file.getFileName()).getBytes(UTF_8));
-        Path temporary = folder.resolve(".sluice-" + name.substring(0, 24) + ".part");
-        Files.deleteIfExists(temporary);
-        String sha256;
-        try {
-            Object written;
-            try (var out = FileChannel.open(temporary, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-                written = identityOf(temporary);
-                sha256 = copy(upload, out, permit);
-                keepTime(upload.source(), temporary);
-                out.force(true);
-            }
-            permit.clear(0);
-            // Another process that sends to the same path takes the temporary name over, and its file is not whole yet.
-            if (!written.equals(identityOf(temporary))) {
-                throw new NoSuchFileException(temporary.toString());
-            }
-            Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
-        } catch (NoSuchFileException takenOver) {
-            throw takenOver;
-        } catch (IOException | FailureException | InterruptedException | RuntimeException e) {
-            Files.deleteIfExists(temporary);
-            throw e;
-        }
-        sync(folder);
-        return sha256;
+    public Optional<Source> open(String path) throws FailureException {
+        return LocalFile.find(below(path));
     }
 
-    private String copy(Upload upload, FileChannel out, Permit permit)
-            throws IOException, FailureException, InterruptedException {
-        var digest = Digests.sha256();
-        upload.source().stream(0, upload.source().size(), throttle.chunkSize(), (chunk, length, _) -> {
-            permit.clear(length);
-            digest.update(chunk, 0, length);
-            for (var buffer = ByteBuffer.wrap(chunk, 0, length); buffer.hasRemaining(); ) {
-                out.write(buffer);
-            }
-            upload.progress().accept(length);
-            return true;
-        });
-        return Digests.hex(digest);
+    @Override
+    public Optional<Object> identify(String path) throws FailureException {
+        try {
+            return Optional.of(identityOf(realPath(path)));
+        } catch (NoSuchFileException _) {
+            return Optional.empty();
+        } catch (IOException e) {
+            throw new FailureException(LocalFile.unreadable(e));
+        }
     }
 
-    /** Makes what is missing, durably, and follows no link below the root. */
-    private void makeFolder(Path folder) throws IOException, FailureException {
-        boolean below = folder.getNameCount() > root.getNameCount();
-        if (!below && Files.isDirectory(folder)) {
-            return;
+    @Override
+    public Presence presence(String path) {
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(root.resolve(path))) {
+            return entries.iterator().hasNext() ? Presence.PRESENT : Presence.EMPTY;
+        } catch (NotDirectoryException | AccessDeniedException _) {
+            return Presence.PRESENT;
+        } catch (IOException | DirectoryIteratorException _) {
+            return Presence.GONE;
         }
-        makeFolder(parentOf(folder));
-        if (Files.isDirectory(folder, NOFOLLOW_LINKS)) {
-            return;
-        }
+    }
+
+    @Override
+    public void list(String path, Entry.Selection selection, Consumer<Entry> found) throws FailureException {
         try {
-            Files.createDirectory(folder);
-        } catch (FileAlreadyExistsException e) {
-            if (!below && !Files.isDirectory(folder)) {
-                throw e;
-            }
-            if (below && !Files.isDirectory(folder, NOFOLLOW_LINKS)) {
-                String found = Files.isSymbolicLink(folder) ? "a link, which is not followed" : "a file";
-                throw new FailureException(new Failure.Hopeless("a folder on its path is " + found));
+            Path start = realPath(path);
+            Files.walkFileTree(start, new FolderVisitor(start, selection, found));
+        } catch (IOException e) {
+            throw new FailureException(LocalFile.unreadable(e));
+        }
+    }
+
+    @Override
+    public Entry entry(String path, String key) {
+        try {
+            Path file = below(path.isEmpty() ? key : path + "/" + key);
+            return FolderVisitor.entry(key, Files.readAttributes(file, BasicFileAttributes.class, NOFOLLOW_LINKS));
+        } catch (IOException e) {
+            return new Entry.Failed(key, LocalFile.unreadable(e).reason());
+        } catch (FailureException e) {
+            return new Entry.Failed(key, e.failure().reason());
+        }
+    }
+
+    /** The path of a file to read, none of whose folders is a link. The file itself has not been looked at. */
+    private Path below(String path) throws FailureException {
+        for (int slash = path.indexOf('/'); slash >= 0; slash = path.indexOf('/', slash + 1)) {
+            if (Files.isSymbolicLink(root.resolve(path.substring(0, slash)))) {
+                throw new FailureException(LocalFile.unreadable(
+                        new FileSystemException(null, null, "its path leads through a symbolic link")));
             }
         }
-        sync(parentOf(folder));
+        return root.resolve(path);
+    }
+
+    private Path realPath(String path) throws FailureException, IOException {
+        Path found = below(path);
+        if (!path.isEmpty() && Files.isSymbolicLink(found)) {
+            throw new FileSystemException(null, null, "it is a symbolic link");
+        }
+        return found.toRealPath();
     }
 
     private Path resolve(String path) throws FailureException {
@@ -183,9 +165,9 @@ public final class FileRemote implements Remote {
                 return file;
             }
         } catch (InvalidPathException e) {
-            throw new FailureException(new Failure.Hopeless("this system cannot store the name: " + e.getReason()));
+            throw new FailureException(new Failure.Permanent("this system cannot store the name: " + e.getReason()));
         }
-        throw new FailureException(new Failure.Hopeless("the path is not below the remote's folder"));
+        throw new FailureException(new Failure.Permanent("the path is not below the remote's folder"));
     }
 
     /** The JDK gives most errors of the system as text alone. */
@@ -208,7 +190,7 @@ public final class FileRemote implements Remote {
             return unwritable();
         }
         return cause.matches(".*(denied|too long|Is a directory|not empty|Invalid argument|too large).*")
-                ? new Failure.Hopeless(reason)
+                ? new Failure.Permanent(reason)
                 : new Failure.Retryable(
                         reason,
                         cause.matches(".*(Input/output|Stale|not connected|Host is down|timed out).*")
@@ -228,32 +210,12 @@ public final class FileRemote implements Remote {
         return new Failure.Refused("cannot write to the folder " + root);
     }
 
-    private static void keepTime(Source source, Path file) {
-        try {
-            FileTime time = source.modifiedTime();
-            if (time.to(TimeUnit.NANOSECONDS) == source.modified()) {
-                Files.setLastModifiedTime(file, time);
-            } else {
-                // The other way goes through nanoseconds, which end in 2262.
-                var _ = file.toFile().setLastModified(Math.max(0, time.toMillis()));
-            }
-        } catch (IOException _) {
-            // Some mounts take files but not their times, and it is the content that was promised.
-        }
-    }
-
-    private static Object identityOf(Path file) throws IOException {
+    static Object identityOf(Path file) throws IOException {
         var attributes = Files.readAttributes(file, BasicFileAttributes.class, NOFOLLOW_LINKS);
         return Objects.requireNonNullElse(attributes.fileKey(), file);
     }
 
-    private static void sync(Path folder) throws IOException {
-        try (var channel = FileChannel.open(folder, StandardOpenOption.READ)) {
-            channel.force(true);
-        }
-    }
-
-    private static Path parentOf(Path path) {
+    static Path parentOf(Path path) {
         return Objects.requireNonNull(path.getParent());
     }
 }

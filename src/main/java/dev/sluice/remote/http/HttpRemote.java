@@ -5,11 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sluice.concurrent.flow.Lane;
 import dev.sluice.remote.Failure;
 import dev.sluice.remote.FailureException;
-import dev.sluice.remote.HttpSettings;
 import dev.sluice.remote.Remote;
 import dev.sluice.remote.Result;
-import dev.sluice.remote.Throttle;
-import dev.sluice.remote.Upload;
+import dev.sluice.remote.capability.Capability;
+import dev.sluice.remote.capability.Upload;
 import dev.sluice.remote.wire.Body;
 import dev.sluice.remote.wire.Reply;
 import dev.sluice.remote.wire.ReplyTimeout;
@@ -22,29 +21,18 @@ import java.util.Optional;
 import java.util.UUID;
 
 /** Sends each file in one PUT or POST. */
-public final class HttpRemote implements Remote, Remote.Webhooks, Remote.Reads {
+public final class HttpRemote extends Remote
+        implements Capability.Write, Capability.Stat, Capability.Webhooks, Capability.Query {
     private final HttpSettings settings;
-    private final Throttle throttle;
     private final Wire wire;
     private final Optional<WebhookKey> webhookKey;
 
     /** Connects only when it is first used. */
     public HttpRemote(Vertx vertx, HttpSettings settings) {
+        super(settings);
         this.settings = settings;
-        throttle =
-                new Throttle(settings.limits(), settings.endpoint().username().isPresent());
         wire = new Wire(vertx, settings.endpoint(), throttle);
         webhookKey = settings.webhookSecret().map(WebhookKey::new);
-    }
-
-    @Override
-    public HttpSettings settings() {
-        return settings;
-    }
-
-    @Override
-    public Throttle throttle() {
-        return throttle;
     }
 
     @Override
@@ -67,7 +55,8 @@ public final class HttpRemote implements Remote, Remote.Webhooks, Remote.Reads {
     @Override
     public Result<Boolean> exists(String path, Lane lane) throws InterruptedException {
         if (settings.formField().isPresent()) {
-            return new Result.Failed<>(new Failure.Hopeless("a remote that takes forms cannot say which files it has"));
+            return new Result.Failed<>(
+                    new Failure.Permanent("a remote that takes forms cannot say which files it has"));
         }
         return wire.send(head(path), lane, wire.failures()::expectPresence);
     }
@@ -92,7 +81,7 @@ public final class HttpRemote implements Remote, Remote.Webhooks, Remote.Reads {
     @Override
     public Result<Answer> get(String pathAndQuery, int maxBytes, Lane lane) throws InterruptedException {
         if (!pathAndQuery.chars().allMatch(c -> c > ' ' && c < 0x7f && c != '#')) {
-            return new Result.Failed<>(new Failure.Hopeless("the path of a GET must be percent-encoded"));
+            return new Result.Failed<>(new Failure.Permanent("the path of a GET must be percent-encoded"));
         }
         String target = wire.withQuery(settings.endpoint().root() + pathAndQuery);
         var request = new Request("GET", target, Map.of(), Body.none(), maxBytes, ReplyTimeout.CALLERS_DEADLINE);
@@ -105,11 +94,11 @@ public final class HttpRemote implements Remote, Remote.Webhooks, Remote.Reads {
     }
 
     private Result<Answer> answer(Reply reply, int maxBytes) {
-        if (!reply.ok() && wire.failures().of(reply) instanceof Failure.Trouble trouble) {
-            return new Result.Failed<>(trouble);
+        if (!reply.ok() && wire.failures().of(reply) instanceof Failure.OfRemote problem) {
+            return new Result.Failed<>(problem);
         }
         if (reply.ok() && !reply.whole()) {
-            return new Result.Failed<>(new Failure.Hopeless("the answer is longer than " + maxBytes + " bytes"));
+            return new Result.Failed<>(new Failure.Permanent("the answer is longer than " + maxBytes + " bytes"));
         }
         return new Result.Ok<>(new Answer(
                 reply.status(), reply.header("Content-Type"), reply.body().getBytes()));

@@ -3,7 +3,7 @@ package dev.sluice.remote.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.remote.Digests;
-import dev.sluice.remote.Secret;
+import dev.sluice.remote.settings.Secret;
 import java.util.Base64;
 import javax.crypto.Mac;
 
@@ -18,13 +18,13 @@ public final class WebhookKey {
      *
      * @throws IllegalArgumentException if what follows the prefix is no key
      */
-    public WebhookKey(Secret secret) {
+    WebhookKey(Secret secret) {
         String text = secret.reveal();
         key = isStandard(secret) ? decode(text.substring(PREFIX.length())) : text.getBytes(UTF_8);
     }
 
     /** Whether the specification's libraries derive the same key. They decode any secret as Base64. */
-    public static boolean isStandard(Secret secret) {
+    static boolean isStandard(Secret secret) {
         return secret.reveal().startsWith(PREFIX);
     }
 

@@ -32,25 +32,25 @@ public final class AwsConfig {
      * @param source words for a message
      * @param virtualHost whether the profile that gave the URL also asks for the bucket to be in the host
      */
-    public record ConfiguredEndpoint(String url, String source, boolean fromProfile, boolean virtualHost) {}
+    record ConfiguredEndpoint(String url, String source, boolean fromProfile, boolean virtualHost) {}
 
     /** The configuration of a process with these variables. */
-    public AwsConfig(Map<String, String> env) {
+    AwsConfig(Map<String, String> env) {
         this.env = env;
     }
 
     /** A variable's value, unless it is blank. */
-    public Optional<String> variable(String name) {
+    Optional<String> variable(String name) {
         return Optional.ofNullable(env.get(name)).map(String::strip).filter(value -> !value.isEmpty());
     }
 
     /** The region that the variables name. */
-    public Optional<String> regionOfVariables() {
+    Optional<String> regionOfVariables() {
         return variable("AWS_REGION").or(() -> variable("AWS_DEFAULT_REGION"));
     }
 
     /** The region in the profile, if that can be read. */
-    public Optional<String> regionOfProfile() {
+    Optional<String> regionOfProfile() {
         return propertyIfReadable(ProfileProperty.REGION);
     }
 
@@ -60,7 +60,7 @@ public final class AwsConfig {
      *
      * @throws IllegalArgumentException if the profile may name one, and cannot be understood
      */
-    public Optional<ConfiguredEndpoint> endpoint() {
+    Optional<ConfiguredEndpoint> endpoint() {
         boolean ignored = variable("AWS_IGNORE_CONFIGURED_ENDPOINT_URLS")
                 .or(() -> propertyIfReadable(ProfileProperty.IGNORE_CONFIGURED_ENDPOINT_URLS))
                 .filter("true"::equalsIgnoreCase)

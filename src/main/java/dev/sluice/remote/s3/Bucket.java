@@ -5,11 +5,10 @@ import dev.sluice.remote.Digests;
 import dev.sluice.remote.Failure;
 import dev.sluice.remote.FailureException;
 import dev.sluice.remote.Result;
-import dev.sluice.remote.S3Settings;
-import dev.sluice.remote.Throttle;
-import dev.sluice.remote.Upload;
+import dev.sluice.remote.capability.Upload;
+import dev.sluice.remote.limit.Throttle;
 import dev.sluice.remote.wire.Body;
-import dev.sluice.remote.wire.Failures;
+import dev.sluice.remote.wire.FailureClassifier;
 import dev.sluice.remote.wire.Reply;
 import dev.sluice.remote.wire.ReplyTimeout;
 import dev.sluice.remote.wire.Request;
@@ -79,13 +78,13 @@ final class Bucket implements AutoCloseable {
         return request(method, path, query, Map.of(), Body.none());
     }
 
-    <T> Result<T> send(Request request, Lane lane, Function<Reply, Result<T>> judge) throws InterruptedException {
-        return wire.send(request, lane, judge);
+    <T> Result<T> send(Request request, Lane lane, Function<Reply, Result<T>> classify) throws InterruptedException {
+        return wire.send(request, lane, classify);
     }
 
     /** The failure for an answer that is not the expected one, whatever its status. */
     <T> Result<T> failed(Reply reply) {
-        Failure failure = sort(reply, Document.of(reply));
+        Failure failure = sort(reply, S3Document.of(reply));
         if (failure instanceof Failure.Refused && chain != null) {
             chain.close();
         }
@@ -113,8 +112,8 @@ final class Bucket implements AutoCloseable {
         signer.sign(request.method(), request.target(), headers, keys, Instant.now());
     }
 
-    private Failure sort(Reply reply, Document error) {
-        Failures failures = wire.failures();
+    private Failure sort(Reply reply, S3Document error) {
+        FailureClassifier failures = wire.failures();
         String code = failures.quote(error.code());
         String region = error.field("Region").isEmpty() ? reply.header("x-amz-bucket-region") : error.field("Region");
         boolean misdirected = reply.status() == 301
@@ -155,8 +154,8 @@ final class Bucket implements AutoCloseable {
             case "InternalError" -> new Failure.Retryable(reason, Failure.Symptom.REJECTED);
             case "BadDigest", "IncompleteBody", "RequestTimeout", "XAmzContentSHA256Mismatch" ->
                 new Failure.Retryable(reason);
-            case "EntityTooLarge", "KeyTooLongError" -> new Failure.Hopeless(reason);
-            default -> reply.ok() ? new Failure.Retryable(reason) : Failures.byStatus(reply.status(), reason);
+            case "EntityTooLarge", "KeyTooLongError" -> new Failure.Permanent(reason);
+            default -> reply.ok() ? new Failure.Retryable(reason) : FailureClassifier.byStatus(reply.status(), reason);
         };
     }
 }

@@ -32,7 +32,7 @@ final class CredentialsFailure {
     private CredentialsFailure() {}
 
     /** A service that is away or busy is an outage, and anything else needs someone to act. */
-    static Failure.Trouble of(CredentialsSource source, RuntimeException thrown, AwsConfig config) {
+    static Failure.OfRemote of(CredentialsSource source, RuntimeException thrown, AwsConfig config) {
         if (source.equals(CredentialsSource.INSTANCE_ROLE)) {
             return new Failure.Refused("found no AWS credentials: " + source.advice());
         }

@@ -2,8 +2,8 @@ package dev.sluice.remote.s3;
 
 import dev.sluice.remote.Failure;
 import dev.sluice.remote.FailureException;
-import dev.sluice.remote.S3Settings.Keys;
-import dev.sluice.remote.Secret;
+import dev.sluice.remote.s3.S3Settings.Keys;
+import dev.sluice.remote.settings.Secret;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;

@@ -3,8 +3,7 @@ package dev.sluice.remote.s3;
 import dev.sluice.concurrent.flow.Gate;
 import dev.sluice.concurrent.flow.Lane;
 import dev.sluice.remote.FailureException;
-import dev.sluice.remote.Source;
-import java.io.IOException;
+import dev.sluice.remote.capability.Source;
 import java.security.MessageDigest;
 import java.util.Base64;
 
@@ -20,11 +19,8 @@ final class Hashing {
     /** Feeds a range of a source to each digest. The caller holds no slot. */
     static void digest(Source source, long offset, long length, MessageDigest... digests)
             throws FailureException, InterruptedException {
-        try (var _ = CORES.take();
-                var reader = source.open()) {
-            reader.digest(offset, length, digests);
-        } catch (IOException e) {
-            throw Source.failure(e);
+        try (var _ = CORES.take()) {
+            source.digest(offset, length, digests);
         }
     }
 

@@ -4,21 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.concurrent.flow.Flow;
 import dev.sluice.concurrent.flow.Lane;
-import dev.sluice.remote.Checkpoint;
-import dev.sluice.remote.Checkpoint.Part;
-import dev.sluice.remote.Checkpoint.Plan;
 import dev.sluice.remote.Digests;
 import dev.sluice.remote.Failure;
 import dev.sluice.remote.FailureException;
 import dev.sluice.remote.Result;
-import dev.sluice.remote.S3Settings;
-import dev.sluice.remote.Source;
-import dev.sluice.remote.Upload;
+import dev.sluice.remote.capability.Checkpoint;
+import dev.sluice.remote.capability.Checkpoint.Part;
+import dev.sluice.remote.capability.Checkpoint.Plan;
+import dev.sluice.remote.capability.Source;
+import dev.sluice.remote.capability.Upload;
 import dev.sluice.remote.wire.Body;
 import dev.sluice.remote.wire.PercentEncoding;
 import dev.sluice.remote.wire.Reply;
 import dev.sluice.remote.wire.Request;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,17 +38,17 @@ final class MultipartUpload {
     /** Marks the object with the source's version, so that we know it as ours if the reply to completing it is lost. */
     private static final String MARK = "x-amz-meta-sluice-version";
 
-    private static final int MOST_PARTS = 10_000;
-    private static final int MOST_PARTS_ANYWHERE = 1_000;
-    private static final int MOST_FAULTS = 3;
-    private static final int MOST_REFUSALS = 20;
+    private static final int MAX_PARTS = 10_000;
+    private static final int MAX_PARTS_ON_ANY_STORE = 1_000;
+    private static final int MAX_FAULTS = 3;
+    private static final int MAX_REFUSALS = 20;
     private static final int FIRST_PAUSE_MILLIS = 50;
 
     private final Bucket bucket;
     private final Upload upload;
     private final Source source;
     private final Lane lane;
-    private final long leastPartSize;
+    private final long minPartSize;
     private final IntSupplier openParts;
     private final String mark;
     private final AtomicLong counted = new AtomicLong();
@@ -60,11 +58,11 @@ final class MultipartUpload {
     private volatile boolean gone;
     private volatile boolean stopped;
 
-    MultipartUpload(Bucket bucket, Upload upload, Lane lane, long leastPartSize, IntSupplier openParts) {
+    MultipartUpload(Bucket bucket, Upload upload, Lane lane, long minPartSize, IntSupplier openParts) {
         this.bucket = bucket;
         this.upload = upload;
         this.lane = lane;
-        this.leastPartSize = leastPartSize;
+        this.minPartSize = minPartSize;
         this.openParts = openParts;
         source = upload.source();
         mark = Digests.sha256Hex((source.version() + upload.idempotencyKey()).getBytes(UTF_8))
@@ -72,11 +70,11 @@ final class MultipartUpload {
     }
 
     /** Some stores take only 1,000 parts, so there are more only if the parts cannot be larger. */
-    static long partSize(long fileSize, long least) throws FailureException {
-        if (fileSize > MOST_PARTS * S3Settings.Parts.LARGEST) {
-            throw new FailureException(new Failure.Hopeless("the file is larger than S3's 10,000 parts of 5 GiB"));
+    static long partSize(long fileSize, long min) throws FailureException {
+        if (fileSize > MAX_PARTS * S3Settings.Parts.MAX_SIZE) {
+            throw new FailureException(new Failure.Permanent("the file is larger than S3's 10,000 parts of 5 GiB"));
         }
-        return Math.clamp(Math.ceilDiv(fileSize, MOST_PARTS_ANYWHERE), least, S3Settings.Parts.LARGEST);
+        return Math.clamp(Math.ceilDiv(fileSize, MAX_PARTS_ON_ANY_STORE), min, S3Settings.Parts.MAX_SIZE);
     }
 
     /** Gives the file's SHA-256 once the object is there. */
@@ -91,7 +89,7 @@ final class MultipartUpload {
     }
 
     private Checkpoint.Saved begin() throws FailureException, InterruptedException {
-        long partSize = partSize(source.size(), leastPartSize);
+        long partSize = partSize(source.size(), minPartSize);
         Map<String, String> headers = bucket.describe(upload);
         headers.put(MARK, mark);
         String id = bucket.<String>send(
@@ -99,7 +97,7 @@ final class MultipartUpload {
                                 "POST", upload.path(), "uploads=", headers, Body.of(new byte[0], this::progress)),
                         lane,
                         reply -> {
-                            String given = Document.of(reply).field("UploadId");
+                            String given = S3Document.of(reply).field("UploadId");
                             return reply.ok() && !given.isEmpty() ? new Result.Ok<>(given) : bucket.failed(reply);
                         })
                 .orThrow();
@@ -117,11 +115,7 @@ final class MultipartUpload {
         if (gone) {
             return Optional.empty();
         }
-        try {
-            source.checkUnchanged();
-        } catch (IOException e) {
-            throw Source.failure(e);
-        }
+        source.checkUnchanged();
         return complete(saved.plan()) || objectIsOurs() ? Optional.of(sha256) : Optional.empty();
     }
 
@@ -184,7 +178,7 @@ final class MultipartUpload {
         if (reply.ok() && !reply.header("ETag").isEmpty()) {
             return new Result.Ok<>(Optional.of(reply.header("ETag")));
         }
-        return Document.of(reply).code().equals("NoSuchUpload")
+        return S3Document.of(reply).code().equals("NoSuchUpload")
                 ? new Result.Ok<>(Optional.empty())
                 : bucket.failed(reply);
     }
@@ -198,7 +192,7 @@ final class MultipartUpload {
         var headers = Map.of("Content-Type", "application/xml", Signer.BODY_DIGEST, Digests.sha256Hex(body));
         Body list = Body.of(body, _ -> progress(0));
         return persist(bucket.request("POST", upload.path(), query(plan), headers, list), reply -> {
-            Document answer = Document.of(reply);
+            S3Document answer = S3Document.of(reply);
             if (reply.ok() && answer.root().equals("CompleteMultipartUploadResult")) {
                 return new Result.Ok<>(true);
             }
@@ -219,16 +213,16 @@ final class MultipartUpload {
     }
 
     /** After a refusal it is the throttle that makes us wait. Neither wait holds a slot. */
-    private <T> T persist(Request request, Function<Reply, Result<T>> judge)
+    private <T> T persist(Request request, Function<Reply, Result<T>> classify)
             throws FailureException, InterruptedException {
         int faults = 0;
         int refusals = 0;
         while (true) {
-            Result<T> result = bucket.send(request, lane, judge);
-            if (result instanceof Result.Failed<T>(Failure.Retryable _) && failure == null && faults < MOST_FAULTS) {
+            Result<T> result = bucket.send(request, lane, classify);
+            if (result instanceof Result.Failed<T>(Failure.Retryable _) && failure == null && faults < MAX_FAULTS) {
                 int pause = FIRST_PAUSE_MILLIS << faults++;
                 Thread.sleep(ThreadLocalRandom.current().nextInt(pause, 2 * pause));
-            } else if (!(result instanceof Result.Failed<T>(Failure.Busy _) && refusals++ < MOST_REFUSALS)) {
+            } else if (!(result instanceof Result.Failed<T>(Failure.Busy _) && refusals++ < MAX_REFUSALS)) {
                 return result.orThrow();
             }
         }

@@ -5,39 +5,26 @@ import dev.sluice.remote.Digests;
 import dev.sluice.remote.FailureException;
 import dev.sluice.remote.Remote;
 import dev.sluice.remote.Result;
-import dev.sluice.remote.S3Settings;
-import dev.sluice.remote.Source;
-import dev.sluice.remote.Throttle;
-import dev.sluice.remote.Upload;
+import dev.sluice.remote.capability.Capability;
+import dev.sluice.remote.capability.Source;
+import dev.sluice.remote.capability.Upload;
 import dev.sluice.remote.wire.Body;
 import dev.sluice.remote.wire.PercentEncoding;
 import io.vertx.core.Vertx;
-import java.io.IOException;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Stores objects with plain bodies and a Content-MD5, which every store checks and none mistakes for content. */
-public final class S3Remote implements Remote, Remote.Multipart {
+public final class S3Remote extends Remote implements Capability.Write, Capability.Stat, Capability.Multipart {
     private final S3Settings settings;
-    private final Throttle throttle;
     private final Bucket bucket;
     private final AtomicInteger filesInParts = new AtomicInteger();
 
     /** Connects, and looks for credentials, only when it is first used. */
     public S3Remote(Vertx vertx, S3Settings settings) {
+        super(settings);
         this.settings = settings;
-        throttle = new Throttle(settings.limits());
         bucket = new Bucket(vertx, settings, throttle);
-    }
-
-    @Override
-    public S3Settings settings() {
-        return settings;
-    }
-
-    @Override
-    public Throttle throttle() {
-        return throttle;
     }
 
     @Override
@@ -67,7 +54,7 @@ public final class S3Remote implements Remote, Remote.Multipart {
     @Override
     public Result<String> check(Lane lane) throws InterruptedException {
         return bucket.send(bucket.request("GET", "", "list-type=2&max-keys=1"), lane, reply -> {
-            Document answer = Document.of(reply);
+            S3Document answer = S3Document.of(reply);
             if (answer.root().equals("ListBucketResult")) {
                 return new Result.Ok<>("the bucket is there, and takes the credentials");
             }
@@ -96,12 +83,7 @@ public final class S3Remote implements Remote, Remote.Multipart {
         var md5 = Digests.md5();
         Body body;
         if (Body.isSmall(source, throttle)) {
-            byte[] bytes;
-            try {
-                bytes = source.readAll();
-            } catch (IOException e) {
-                throw Source.failure(e);
-            }
+            byte[] bytes = source.readAll();
             sha256.update(bytes);
             md5.update(bytes);
             body = Body.of(bytes, upload.progress());

@@ -3,7 +3,7 @@ package dev.sluice.remote.s3;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.remote.Digests;
-import dev.sluice.remote.S3Settings.Keys;
+import dev.sluice.remote.s3.S3Settings.Keys;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;

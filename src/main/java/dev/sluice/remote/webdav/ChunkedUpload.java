@@ -1,18 +1,17 @@
 package dev.sluice.remote.webdav;
 
 import dev.sluice.concurrent.flow.Lane;
-import dev.sluice.remote.Checkpoint;
-import dev.sluice.remote.Checkpoint.Plan;
 import dev.sluice.remote.Failure;
 import dev.sluice.remote.FailureException;
 import dev.sluice.remote.Result;
-import dev.sluice.remote.Source;
-import dev.sluice.remote.Upload;
+import dev.sluice.remote.capability.Checkpoint;
+import dev.sluice.remote.capability.Checkpoint.Plan;
+import dev.sluice.remote.capability.Source;
+import dev.sluice.remote.capability.Upload;
 import dev.sluice.remote.wire.Body;
 import dev.sluice.remote.wire.Reply;
 import dev.sluice.remote.wire.Request;
 import dev.sluice.remote.wire.Wire;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -85,12 +84,7 @@ final class ChunkedUpload {
             }
             upload.checkpoint().add(new Checkpoint.Part(number, ""));
         }
-        String sha256;
-        try {
-            sha256 = source.sha256();
-        } catch (IOException e) {
-            throw Source.failure(e);
-        }
+        String sha256 = source.sha256();
         refuseToReplaceAFolder();
         Request assemble = uploads.assemble(plan.uploadId(), upload.path(), source.size(), nothing());
         return wire.send(assemble, lane, reply -> assembled(reply, resumed)).orThrow()
@@ -124,7 +118,7 @@ final class ChunkedUpload {
                         .map(present -> present
                                 && COLLECTION.matcher(reply.body().toString()).find()));
         if (isFolder.orThrow()) {
-            throw new FailureException(new Failure.Hopeless("the server has a folder of this name"));
+            throw new FailureException(new Failure.Permanent("the server has a folder of this name"));
         }
     }
 

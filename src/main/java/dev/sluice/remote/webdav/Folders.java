@@ -17,7 +17,7 @@ import java.util.concurrent.ConcurrentHashMap;
  * at each end. Safe from any fiber.
  */
 final class Folders {
-    private static final int MOST_KNOWN = 4096;
+    private static final int MAX_KNOWN = 4096;
 
     private final Wire wire;
     private final String root;
@@ -117,7 +117,7 @@ final class Folders {
         if (created) {
             lastCreated = learnt;
         }
-        if (known.size() > MOST_KNOWN) {
+        if (known.size() > MAX_KNOWN) {
             known.pollFirstEntry();
         }
     }

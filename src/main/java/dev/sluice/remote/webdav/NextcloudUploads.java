@@ -1,8 +1,8 @@
 package dev.sluice.remote.webdav;
 
 import dev.sluice.concurrent.flow.Lane;
-import dev.sluice.remote.Endpoint;
 import dev.sluice.remote.Result;
+import dev.sluice.remote.settings.Endpoint;
 import dev.sluice.remote.wire.Body;
 import dev.sluice.remote.wire.PercentEncoding;
 import dev.sluice.remote.wire.ReplyTimeout;

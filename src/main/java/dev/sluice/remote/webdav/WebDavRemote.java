@@ -5,9 +5,8 @@ import dev.sluice.remote.Failure;
 import dev.sluice.remote.FailureException;
 import dev.sluice.remote.Remote;
 import dev.sluice.remote.Result;
-import dev.sluice.remote.Throttle;
-import dev.sluice.remote.Upload;
-import dev.sluice.remote.WebDavSettings;
+import dev.sluice.remote.capability.Capability;
+import dev.sluice.remote.capability.Upload;
 import dev.sluice.remote.wire.Body;
 import dev.sluice.remote.wire.Reply;
 import dev.sluice.remote.wire.Request;
@@ -18,33 +17,21 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** Makes a file's folders and then PUTs it, so that no body is sent only to learn that its folder is missing. */
-public final class WebDavRemote implements Remote, Remote.Multipart {
-    private static final int MOST_REPAIRS = 2;
+public final class WebDavRemote extends Remote implements Capability.Write, Capability.Stat, Capability.Multipart {
+    private static final int MAX_REPAIRS = 2;
 
     private final WebDavSettings settings;
-    private final Throttle throttle;
     private final Wire wire;
     private final Folders folders;
     private final Optional<NextcloudUploads> nextcloud;
 
     /** Connects only when it is first used. */
     public WebDavRemote(Vertx vertx, WebDavSettings settings) {
+        super(settings);
         this.settings = settings;
-        throttle =
-                new Throttle(settings.limits(), settings.endpoint().username().isPresent());
         wire = new Wire(vertx, settings.endpoint(), throttle);
         folders = new Folders(wire, settings.endpoint().root());
         nextcloud = NextcloudUploads.at(settings.endpoint(), wire);
-    }
-
-    @Override
-    public WebDavSettings settings() {
-        return settings;
-    }
-
-    @Override
-    public Throttle throttle() {
-        return throttle;
     }
 
     @Override
@@ -111,7 +98,7 @@ public final class WebDavRemote implements Remote, Remote.Multipart {
         folders.make(folder, lane);
         for (int repairs = 0; ; repairs++) {
             long knowledge = folders.knowledge();
-            boolean mayRepair = repairs < MOST_REPAIRS;
+            boolean mayRepair = repairs < MAX_REPAIRS;
             var status = new AtomicInteger();
             Result<Boolean> stored = wire.send(put, lane, reply -> {
                 status.set(reply.status());
@@ -136,6 +123,6 @@ public final class WebDavRemote implements Remote, Remote.Multipart {
         return reply.status() == 405 && reply.header("Server").startsWith("nginx")
                 ? new Result.Ok<>("nginx without PROPFIND; only an upload shows whether it takes PUT and MKCOL")
                 : new Result.Failed<>(
-                        new Failure.Hopeless("not a WebDAV folder: PROPFIND was answered with " + reply.status()));
+                        new Failure.Permanent("not a WebDAV folder: PROPFIND was answered with " + reply.status()));
     }
 }

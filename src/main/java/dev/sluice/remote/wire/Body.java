@@ -2,10 +2,9 @@ package dev.sluice.remote.wire;
 
 import dev.sluice.remote.Digests;
 import dev.sluice.remote.FailureException;
-import dev.sluice.remote.Source;
-import dev.sluice.remote.Throttle;
-import dev.sluice.remote.Upload;
-import java.io.IOException;
+import dev.sluice.remote.capability.Source;
+import dev.sluice.remote.capability.Upload;
+import dev.sluice.remote.limit.Throttle;
 import java.security.MessageDigest;
 import java.util.Objects;
 import java.util.function.LongConsumer;
@@ -62,11 +61,7 @@ public final class Body {
     public static Body of(Upload upload, Throttle throttle) throws FailureException, InterruptedException {
         Source source = upload.source();
         if (isSmall(source, throttle)) {
-            try {
-                return of(source.readAll(), upload.progress());
-            } catch (IOException e) {
-                throw Source.failure(e);
-            }
+            return of(source.readAll(), upload.progress());
         }
         Body body = of(source, 0, source.size(), upload.progress());
         body.digest = Digests.sha256();

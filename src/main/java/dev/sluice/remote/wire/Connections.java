@@ -1,7 +1,7 @@
 package dev.sluice.remote.wire;
 
-import dev.sluice.remote.Endpoint;
-import dev.sluice.remote.Throttle;
+import dev.sluice.remote.limit.Throttle;
+import dev.sluice.remote.settings.Endpoint;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClientOptions;

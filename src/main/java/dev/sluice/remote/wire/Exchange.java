@@ -1,6 +1,6 @@
 package dev.sluice.remote.wire;
 
-import dev.sluice.remote.Throttle;
+import dev.sluice.remote.limit.Throttle;
 import io.netty.buffer.Unpooled;
 import io.vertx.core.AsyncResult;
 import io.vertx.core.buffer.Buffer;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * of which hops to the connection's event loop, where all the state lives.
  */
 final class Exchange {
-    private static final int MOST_EXTRA_TIMEOUTS = 4;
+    private static final int MAX_EXTRA_TIMEOUTS = 4;
 
     /** How an exchange ended. */
     sealed interface Ending {}
@@ -134,8 +134,8 @@ final class Exchange {
      */
     void watch(Duration quiet, Duration stallTimeout) {
         Duration silence = sent && in == null ? request.timeout().forSilence(stallTimeout) : stallTimeout;
-        Duration patience = silence.plusNanos(Math.min(timeToSend, stallTimeout.toNanos() * MOST_EXTRA_TIMEOUTS));
-        if (!waitsForFiber && quiet.compareTo(patience) >= 0) {
+        Duration maxWait = silence.plusNanos(Math.min(timeToSend, stallTimeout.toNanos() * MAX_EXTRA_TIMEOUTS));
+        if (!waitsForFiber && quiet.compareTo(maxWait) >= 0) {
             finish(new Stalled(silence), false);
         } else if (awaitsOnlyBody() && quiet.compareTo(stallTimeout) < 0) {
             long since = Math.min(System.nanoTime() - heardAt, sinceSent().toNanos());

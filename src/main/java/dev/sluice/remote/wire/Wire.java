@@ -2,12 +2,12 @@ package dev.sluice.remote.wire;
 
 import dev.sluice.concurrent.flow.Lane;
 import dev.sluice.concurrent.reactor.Fibers;
-import dev.sluice.remote.Endpoint;
 import dev.sluice.remote.Failure;
 import dev.sluice.remote.FailureException;
-import dev.sluice.remote.Permit;
 import dev.sluice.remote.Result;
-import dev.sluice.remote.Throttle;
+import dev.sluice.remote.limit.Permit;
+import dev.sluice.remote.limit.Throttle;
+import dev.sluice.remote.settings.Endpoint;
 import io.vertx.core.Vertx;
 import java.net.URI;
 import java.time.Duration;
@@ -22,14 +22,14 @@ import java.util.function.Function;
 
 /** Sends requests to one endpoint, each in a slot of the remote's throttle. Safe from any fiber. */
 public final class Wire implements AutoCloseable {
-    private static final int MOST_REDIRECTS = 3;
+    private static final int MAX_REDIRECTS = 3;
     private static final Set<String> WITH_BODY = Set.of("PUT", "POST");
 
     private final Endpoint endpoint;
     private final Throttle throttle;
     private final Credentials credentials;
     private final Connections connections;
-    private final Failures failures;
+    private final FailureClassifier failures;
     private final String authority;
     private final String root;
 
@@ -57,7 +57,7 @@ public final class Wire implements AutoCloseable {
         this.throttle = throttle;
         this.credentials = credentials;
         connections = new Connections(vertx, endpoint, throttle);
-        failures = new Failures(endpoint);
+        failures = new FailureClassifier(endpoint);
         authority = endpoint.authority();
         root = endpoint.root();
     }
@@ -75,7 +75,7 @@ public final class Wire implements AutoCloseable {
     }
 
     /** Sorts this endpoint's answers. */
-    public Failures failures() {
+    public FailureClassifier failures() {
         return failures;
     }
 
@@ -83,14 +83,14 @@ public final class Wire implements AutoCloseable {
      * Waits for a slot, makes the request, and tells the throttle what the judge made of the answer. Within that slot it
      * follows a 307 or 308 on the same server, and tries once more if a connection that had been idle turns out dead.
      */
-    public <T> Result<T> send(Request request, Lane lane, Function<Reply, Result<T>> judge)
+    public <T> Result<T> send(Request request, Lane lane, Function<Reply, Result<T>> classify)
             throws InterruptedException {
-        return send(request, lane, _ -> {}, judge);
+        return send(request, lane, _ -> {}, classify);
     }
 
     /** As {@link #send(Request, Lane, Function)}, with headers that are added only when the wait for a slot is over. */
     public <T> Result<T> send(
-            Request request, Lane lane, Consumer<Map<String, String>> lateHeaders, Function<Reply, Result<T>> judge)
+            Request request, Lane lane, Consumer<Map<String, String>> lateHeaders, Function<Reply, Result<T>> classify)
             throws InterruptedException {
         try (Permit permit = throttle.admit(lane)) {
             request.body().admitted();
@@ -105,12 +105,12 @@ public final class Wire implements AutoCloseable {
                 lateHeaders.accept(headers);
                 Exchange.Ending ending = exchange(request, headers, permit, fresh);
                 fresh = ending instanceof Exchange.Broken broken && broken.reused();
-                Optional<String> elsewhere = redirects < MOST_REDIRECTS ? redirect(request, ending) : Optional.empty();
+                Optional<String> elsewhere = redirects < MAX_REDIRECTS ? redirect(request, ending) : Optional.empty();
                 if (elsewhere.isPresent()) {
                     request = request.to(elsewhere.get());
                     redirects++;
                 } else if (!fresh) {
-                    return conclude(request, ending, permit, judge);
+                    return conclude(request, ending, permit, classify);
                 }
             }
         } catch (FailureException ours) {
@@ -159,11 +159,11 @@ public final class Wire implements AutoCloseable {
     }
 
     private <T> Result<T> conclude(
-            Request request, Exchange.Ending ending, Permit permit, Function<Reply, Result<T>> judge) {
+            Request request, Exchange.Ending ending, Permit permit, Function<Reply, Result<T>> classify) {
         return switch (ending) {
             case Exchange.Answered(Reply reply) -> {
-                Result<T> result = judge.apply(reply);
-                if (result instanceof Result.Failed<T>(Failure.Trouble _)) {
+                Result<T> result = classify.apply(reply);
+                if (result instanceof Result.Failed<T>(Failure.OfRemote _)) {
                     yield permit.report(result, RetryAfter.of(reply, Instant.now()));
                 }
                 // S3 denies a HEAD alike for a missing key and for wrong credentials, so that must end no outage.

@@ -3,9 +3,9 @@ package dev.sluice.web.api;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.upload.job.Code;
-import dev.sluice.upload.job.Keys;
-import dev.sluice.upload.job.Rejection;
+import dev.sluice.engine.job.Code;
+import dev.sluice.engine.job.Keys;
+import dev.sluice.engine.job.Rejection;
 import java.net.URLDecoder;
 import java.nio.charset.CharacterCodingException;
 

@@ -1,9 +1,9 @@
 package dev.sluice.web.api;
 
-import dev.sluice.upload.Jobs;
-import dev.sluice.upload.Uploader;
-import dev.sluice.web.Admission;
-import dev.sluice.web.RequestMemory;
+import dev.sluice.engine.Engine;
+import dev.sluice.engine.Jobs;
+import dev.sluice.web.memory.Admission;
+import dev.sluice.web.memory.RequestMemory;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.ext.web.MIMEHeader;
 import io.vertx.ext.web.Router;
@@ -21,8 +21,8 @@ class EventRoutes {
 
     private final Jobs jobs;
 
-    EventRoutes(Uploader uploader) {
-        jobs = uploader.jobs();
+    EventRoutes(Engine engine) {
+        jobs = engine.jobs();
     }
 
     void install(@Observes Router router) {

@@ -1,8 +1,8 @@
 package dev.sluice.web.api;
 
-import dev.sluice.upload.JobListener;
-import dev.sluice.upload.job.Rejection;
-import dev.sluice.web.RequestMemory;
+import dev.sluice.engine.job.Rejection;
+import dev.sluice.engine.view.JobListener;
+import dev.sluice.web.memory.RequestMemory;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import io.vertx.core.http.HttpHeaders;
@@ -18,7 +18,7 @@ import java.util.concurrent.CompletableFuture;
  * next, and no more than one ever waits in memory beside the last.
  */
 final class EventStream implements JobListener {
-    private static final Duration LONGEST_UNREAD = Duration.ofSeconds(60);
+    private static final Duration MAX_UNREAD = Duration.ofSeconds(60);
 
     private final RoutingContext context;
     private final HttpServerResponse response;
@@ -76,7 +76,7 @@ final class EventStream implements JobListener {
         } else if (written.isComplete()) {
             written = response.write(event(json));
             writtenAt = System.nanoTime();
-        } else if (System.nanoTime() - writtenAt > LONGEST_UNREAD.toNanos()) {
+        } else if (System.nanoTime() - writtenAt > MAX_UNREAD.toNanos()) {
             RequestMemory.of(context).cutOff();
         }
     }

@@ -1,22 +1,22 @@
 package dev.sluice.web.api;
 
 import dev.sluice.concurrent.reactor.Fibers;
-import dev.sluice.upload.Bodies;
-import dev.sluice.upload.Intake;
-import dev.sluice.upload.Jobs;
-import dev.sluice.upload.Uploader;
-import dev.sluice.upload.job.Code;
-import dev.sluice.upload.job.Job;
-import dev.sluice.upload.job.JobJson;
-import dev.sluice.upload.job.ListedFile;
-import dev.sluice.upload.job.Rejection;
-import dev.sluice.upload.spool.Scratch;
-import dev.sluice.web.Admission;
-import dev.sluice.web.JsonBodies;
-import dev.sluice.web.MemoryBudget;
-import dev.sluice.web.RequestBody;
-import dev.sluice.web.RequestMemory;
-import dev.sluice.web.StrictJson;
+import dev.sluice.engine.Bodies;
+import dev.sluice.engine.Engine;
+import dev.sluice.engine.Intake;
+import dev.sluice.engine.Jobs;
+import dev.sluice.engine.job.Code;
+import dev.sluice.engine.job.Job;
+import dev.sluice.engine.job.JobJson;
+import dev.sluice.engine.job.ListedFile;
+import dev.sluice.engine.job.Rejection;
+import dev.sluice.engine.spool.Scratch;
+import dev.sluice.web.body.JsonBodies;
+import dev.sluice.web.body.RequestBody;
+import dev.sluice.web.body.StrictJson;
+import dev.sluice.web.memory.Admission;
+import dev.sluice.web.memory.MemoryBudget;
+import dev.sluice.web.memory.RequestMemory;
 import io.smallrye.mutiny.Uni;
 import io.smallrye.mutiny.subscription.Cancellable;
 import io.vertx.core.http.HttpHeaders;
@@ -52,9 +52,9 @@ class FileRoutes {
         Job take(RequestBody body) throws IOException, InterruptedException;
     }
 
-    FileRoutes(Uploader uploader, StrictJson json, JsonBodies jsonBodies, MemoryBudget budget) {
-        this.jobs = uploader.jobs();
-        this.intake = uploader.intake();
+    FileRoutes(Engine engine, StrictJson json, JsonBodies jsonBodies, MemoryBudget budget) {
+        this.jobs = engine.jobs();
+        this.intake = engine.intake();
         this.json = json;
         this.jsonBodies = jsonBodies;
         this.budget = budget;
@@ -85,9 +85,9 @@ class FileRoutes {
 
     private void sendAlone(RoutingContext context, String remote, String key) {
         HttpServerRequest request = context.request();
-        Duration patience = Query.patience(request.getParam("wait"));
+        Duration maxWait = Query.maxWait(request.getParam("wait"));
         String idempotencyKey = request.getHeader("Idempotency-Key");
-        accept(context, patience, body -> {
+        accept(context, maxWait, body -> {
             try (Bodies bodies = intake.bodyFor(remote, idempotencyKey)) {
                 spool(body, key, bodies);
                 return bodies.commit();
@@ -174,7 +174,7 @@ class FileRoutes {
      * Answers 202 once the work has made the request durable. A caller that hangs up must not interrupt that work,
      * which shares the sync of the spool's folder with other requests; it notices by itself that the body broke off.
      */
-    private void accept(RoutingContext context, Duration patience, Work work) {
+    private void accept(RoutingContext context, Duration maxWait, Work work) {
         checkPlain(context.request());
         var body = new RequestBody(context.request(), budget);
         Uni<Job> accepted = Uni.createFrom()
@@ -185,11 +185,11 @@ class FileRoutes {
                         emitter.fail(e);
                     }
                 }));
-        if (patience.isPositive()) {
+        if (maxWait.isPositive()) {
             // The body is safe whatever becomes of the wait, so the answer stays 202.
             accepted = accepted.chain(job -> Fibers.uni(() -> {
                         RequestMemory.of(context).startWatching();
-                        return jobs.await(job.id(), patience);
+                        return jobs.await(job.id(), maxWait);
                     })
                     .onFailure(Rejection.class)
                     .recoverWithItem(job));

@@ -2,10 +2,10 @@ package dev.sluice.web.api;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.sluice.upload.job.Code;
-import dev.sluice.upload.job.Keys;
-import dev.sluice.upload.job.Rejection;
-import dev.sluice.web.DigestCheck;
+import dev.sluice.engine.job.Code;
+import dev.sluice.engine.job.Keys;
+import dev.sluice.engine.job.Rejection;
+import dev.sluice.web.body.DigestCheck;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;

@@ -2,17 +2,17 @@ package dev.sluice.web.api;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
 import dev.sluice.concurrent.reactor.Fibers;
-import dev.sluice.upload.JobChange;
-import dev.sluice.upload.Jobs;
-import dev.sluice.upload.Uploader;
-import dev.sluice.upload.job.FileState;
-import dev.sluice.upload.job.Job;
-import dev.sluice.upload.job.JobFile;
-import dev.sluice.upload.job.JobRequest;
-import dev.sluice.upload.job.JobState;
-import dev.sluice.upload.job.ListedFile;
-import dev.sluice.upload.job.Listing;
-import dev.sluice.web.RequestMemory;
+import dev.sluice.engine.Engine;
+import dev.sluice.engine.JobChange;
+import dev.sluice.engine.Jobs;
+import dev.sluice.engine.job.FileState;
+import dev.sluice.engine.job.Job;
+import dev.sluice.engine.job.JobFile;
+import dev.sluice.engine.job.JobRequest;
+import dev.sluice.engine.job.JobState;
+import dev.sluice.engine.job.ListedFile;
+import dev.sluice.engine.view.Listing;
+import dev.sluice.web.memory.RequestMemory;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.smallrye.common.annotation.Blocking;
 import io.smallrye.common.annotation.RunOnVirtualThread;
@@ -67,8 +67,8 @@ public class JobsResource {
         }
     }
 
-    JobsResource(Uploader uploader, RoutingContext currentRequest) {
-        this.jobs = uploader.jobs();
+    JobsResource(Engine engine, RoutingContext currentRequest) {
+        this.jobs = engine.jobs();
         this.currentRequest = currentRequest;
     }
 
@@ -98,14 +98,14 @@ public class JobsResource {
     @Path("{id}")
     @Blocking
     public Uni<Job> get(String id, @RestQuery @Nullable String wait) {
-        Duration patience = Query.patience(wait);
+        Duration maxWait = Query.maxWait(wait);
         reserveFor(id);
-        if (patience.isZero()) {
+        if (maxWait.isZero()) {
             // A second fiber would queue once more behind the transfers.
             return Uni.createFrom().item(jobs.get(id));
         }
         RequestMemory.of(currentRequest).startWatching();
-        return Fibers.uni(() -> jobs.await(id, patience));
+        return Fibers.uni(() -> jobs.await(id, maxWait));
     }
 
     @PATCH

@@ -1,9 +1,9 @@
 package dev.sluice.web.api;
 
-import dev.sluice.app.Units;
-import dev.sluice.upload.job.Code;
-import dev.sluice.upload.job.Listing;
-import dev.sluice.upload.job.Rejection;
+import dev.sluice.engine.job.Code;
+import dev.sluice.engine.job.Rejection;
+import dev.sluice.engine.view.Listing;
+import dev.sluice.remote.settings.Units;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Objects;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads query parameters. One that is empty counts as left out, and a bad one is rejected by its name. */
 final class Query {
     /** Less than the half hour after which Quarkus closes a silent connection. */
-    private static final Duration LONGEST_WAIT = Duration.ofMinutes(20);
+    private static final Duration MAX_WAIT = Duration.ofMinutes(20);
 
     private static final int USUAL_LIMIT = 100;
 
@@ -31,10 +31,10 @@ final class Query {
         }
     }
 
-    static Duration patience(@Nullable String wait) {
+    static Duration maxWait(@Nullable String wait) {
         try {
             Duration asked = Objects.requireNonNullElse(optional(wait, Units::duration), Duration.ZERO);
-            return asked.compareTo(LONGEST_WAIT) > 0 ? LONGEST_WAIT : asked;
+            return asked.compareTo(MAX_WAIT) > 0 ? MAX_WAIT : asked;
         } catch (IllegalArgumentException _) {
             throw new Rejection(Code.INVALID_REQUEST, "wait must be a duration such as 500ms, 30s or 5m");
         }

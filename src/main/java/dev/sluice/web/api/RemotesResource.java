@@ -1,9 +1,9 @@
 package dev.sluice.web.api;
 
 import com.fasterxml.jackson.annotation.JsonSetter;
-import dev.sluice.upload.RemoteControl;
-import dev.sluice.upload.Uploader;
-import dev.sluice.upload.job.RemoteView;
+import dev.sluice.engine.Engine;
+import dev.sluice.engine.RemoteControl;
+import dev.sluice.engine.view.RemoteView;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.smallrye.common.annotation.RunOnVirtualThread;
 import jakarta.ws.rs.GET;
@@ -34,8 +34,8 @@ public class RemotesResource {
         }
     }
 
-    RemotesResource(Uploader uploader) {
-        remotes = uploader.remotes();
+    RemotesResource(Engine engine) {
+        remotes = engine.remotes();
     }
 
     @GET

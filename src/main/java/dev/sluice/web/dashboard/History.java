@@ -1,7 +1,7 @@
 package dev.sluice.web.dashboard;
 
-import dev.sluice.upload.job.Rejection;
-import dev.sluice.upload.job.RemoteView;
+import dev.sluice.engine.job.Rejection;
+import dev.sluice.engine.view.RemoteView;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayDeque;

@@ -1,6 +1,6 @@
 package dev.sluice.web.dashboard;
 
-import dev.sluice.upload.Uploader;
+import dev.sluice.engine.Engine;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import io.smallrye.common.annotation.NonBlocking;
@@ -25,8 +25,8 @@ public class HistoryResource {
     private final ScheduledExecutorService sampler = Executors.newSingleThreadScheduledExecutor(
             Thread.ofVirtual().name("dashboard-history").factory());
 
-    HistoryResource(Uploader uploader) {
-        history = new History(uploader.remotes()::list, InstantSource.system());
+    HistoryResource(Engine engine) {
+        history = new History(engine.remotes()::list, InstantSource.system());
     }
 
     void start(@Observes StartupEvent event) {

@@ -1,7 +1,7 @@
 package dev.sluice.web.dashboard;
 
-import dev.sluice.app.Settings;
-import dev.sluice.web.Access;
+import dev.sluice.app.settings.Settings;
+import dev.sluice.web.access.Access;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
 import io.vertx.core.http.HttpHeaders;

@@ -1,8 +1,8 @@
 package dev.sluice.web.pages;
 
 import dev.sluice.concurrent.reactor.Fibers;
-import dev.sluice.pages.MemoryAccount;
-import dev.sluice.web.MemoryBudget;
+import dev.sluice.pages.memory.MemoryAccount;
+import dev.sluice.web.memory.MemoryBudget;
 import java.util.Optional;
 
 /** A page's memory, from the budget of all requests. Closing gives it all back. */

@@ -1,14 +1,14 @@
 package dev.sluice.web.pages;
 
-import dev.sluice.app.Settings;
-import dev.sluice.app.SettingsException;
-import dev.sluice.app.Units;
+import dev.sluice.app.settings.Settings;
+import dev.sluice.app.settings.SettingsException;
+import dev.sluice.engine.job.Code;
+import dev.sluice.engine.job.Rejection;
 import dev.sluice.pages.site.Site;
 import dev.sluice.pages.site.SiteException;
-import dev.sluice.remote.HttpSettings;
-import dev.sluice.remote.RemoteSettings;
-import dev.sluice.upload.job.Code;
-import dev.sluice.upload.job.Rejection;
+import dev.sluice.remote.http.HttpSettings;
+import dev.sluice.remote.settings.RemoteSettings;
+import dev.sluice.remote.settings.Units;
 import io.quarkus.runtime.LaunchMode;
 import io.quarkus.runtime.Startup;
 import jakarta.inject.Singleton;

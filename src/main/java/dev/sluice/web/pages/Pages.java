@@ -3,20 +3,20 @@ package dev.sluice.web.pages;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.app.Engine;
-import dev.sluice.app.Settings;
+import dev.sluice.app.Application;
+import dev.sluice.app.settings.Settings;
 import dev.sluice.concurrent.reactor.Fibers;
+import dev.sluice.engine.job.Code;
+import dev.sluice.engine.job.Rejection;
 import dev.sluice.pages.Component;
 import dev.sluice.pages.Composed;
 import dev.sluice.pages.Composer;
-import dev.sluice.pages.Json;
 import dev.sluice.pages.PageException;
-import dev.sluice.pages.PageMemory;
+import dev.sluice.pages.json.Json;
+import dev.sluice.pages.memory.PageMemory;
 import dev.sluice.remote.wire.PercentEncoding;
-import dev.sluice.upload.job.Code;
-import dev.sluice.upload.job.Rejection;
-import dev.sluice.web.MemoryBudget;
-import dev.sluice.web.RequestMemory;
+import dev.sluice.web.memory.MemoryBudget;
+import dev.sluice.web.memory.RequestMemory;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Vertx;
 import io.vertx.ext.web.RoutingContext;
@@ -41,17 +41,17 @@ public class Pages {
     /** The header that names what a page went on without. */
     public static final String PARTIAL = "Sluice-Partial";
 
-    private static final int MOST_GAPS_NAMED = 20;
+    private static final int MAX_GAPS_NAMED = 20;
 
     private final Composer composer;
     private final MemoryBudget budget;
     private final RoutingContext currentRequest;
     private final FailureLog log = new FailureLog();
 
-    Pages(Vertx vertx, Engine engine, Settings settings, MemoryBudget budget, RoutingContext currentRequest) {
+    Pages(Vertx vertx, Application application, Settings settings, MemoryBudget budget, RoutingContext currentRequest) {
         this.budget = budget;
         this.currentRequest = currentRequest;
-        composer = new Composer(vertx, engine.remotes(), settings.pagesTimeout());
+        composer = new Composer(vertx, application.remotes(), settings.pagesTimeout());
     }
 
     /** Whether components can read from a remote of this name. */
@@ -120,7 +120,7 @@ public class Pages {
         if (page.partial()) {
             page.gaps().forEach(gap -> log.note("A page went on without " + nameOf(gap), gap.failure()));
             String names = page.gaps().stream()
-                    .limit(MOST_GAPS_NAMED)
+                    .limit(MAX_GAPS_NAMED)
                     .map(Pages::nameOf)
                     .collect(Collectors.joining(", "));
             response.header(PARTIAL, names).header(HttpHeaders.CACHE_CONTROL, "no-store");

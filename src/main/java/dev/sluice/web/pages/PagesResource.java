@@ -19,7 +19,7 @@ import org.jboss.resteasy.reactive.RestPath;
 @Path("/")
 @Tag(name = "Pages")
 public class PagesResource {
-    private static final int MOST_PARAMETERS = 1_024;
+    private static final int MAX_PARAMETERS = 1_024;
     private static final String PARTIAL = " If a part is missing, the header " + Pages.PARTIAL + " names it";
 
     private final Pages pages;
@@ -54,7 +54,7 @@ public class PagesResource {
     /** The first value of each parameter. Quarkus's own reading would end a value at a semicolon. */
     private static Map<String, String> query(HttpServerRequest request) {
         var query = new LinkedHashMap<String, String>();
-        new QueryStringDecoder(request.uri(), StandardCharsets.UTF_8, true, MOST_PARAMETERS, true)
+        new QueryStringDecoder(request.uri(), StandardCharsets.UTF_8, true, MAX_PARAMETERS, true)
                 .parameters()
                 .forEach((name, values) -> query.put(name, values.getFirst()));
         return query;

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Real threads race here. The seed fixes what each of them tries, though not how they interleave. */
 @ExtendWith(OnFiber.class)
 class FlowStressTest {
-    private static final int MOST = 6;
+    private static final int MAX = 6;
     private static final int PRODUCERS = 4;
     private static final int TASKS = 8_000;
 
@@ -34,7 +34,7 @@ class FlowStressTest {
     void underCancelsFailuresAndLimitChangesEachTaskRunsOnceOrIsCancelled(int seed) throws Exception {
         Lane lane = new Gate(Lane.UNLIMITED).lane();
         var flow = Flow.collecting(lane);
-        flow.setMaxParallel(MOST);
+        flow.setMaxParallel(MAX);
         var runs = new AtomicIntegerArray(TASKS);
         var tasks = new AtomicReferenceArray<Task<Integer>>(TASKS);
         var cancels = new AtomicIntegerArray(TASKS);
@@ -57,7 +57,7 @@ class FlowStressTest {
                         tasks.get(victim).cancel();
                     }
                     if (random.nextInt(20) == 0) {
-                        flow.setMaxParallel(1 + random.nextInt(MOST));
+                        flow.setMaxParallel(1 + random.nextInt(MAX));
                     }
                 }
                 return true;
@@ -83,14 +83,14 @@ class FlowStressTest {
             }
         }
         assertThat(thrown.count()).isEqualTo(failed);
-        assertThat(peak.get()).isBetween(2, MOST);
+        assertThat(peak.get()).isBetween(2, MAX);
         assertThat(lane.active() + lane.waiting()).isZero();
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void fibersThatAreInterruptedWhileTakingASlotLeakNone(boolean onReactor) throws Exception {
-        var gate = new Gate(MOST);
+        var gate = new Gate(MAX);
         var reactor = Reactor.on(Loops.TWO);
         var random = new Random(4);
         for (int round = 0; round < 40; round++) {
@@ -108,14 +108,14 @@ class FlowStressTest {
                 fibers.add(onReactor ? reactor.fiber(code) : Fiber.start(code));
             }
             for (var fiber : fibers) {
-                gate.setLimit(1 + random.nextInt(MOST));
+                gate.setLimit(1 + random.nextInt(MAX));
                 fibers.get(random.nextInt(fibers.size())).cancel();
                 // Any other failure is thrown from here.
                 var _ = catchThrowableOfType(CancellationException.class, fiber::await);
             }
             assertThat(gate.active() + gate.waiting()).isZero();
         }
-        assertThat(peak.get()).isBetween(2, MOST);
+        assertThat(peak.get()).isBetween(2, MAX);
     }
 
     private void work() throws InterruptedException {

@@ -45,6 +45,31 @@ class FlowTest {
     }
 
     @Test
+    void workWithSeveralLanesTakesTheFirstFreeSlotAndLeavesTheOtherQueues() throws Exception {
+        var shared = new Gate(0);
+        Lane common = shared.lane();
+        Lane reserve = new Gate(1).lane();
+        var flow = Flow.collecting(lane);
+        var running = new ArrayList<CompletableFuture<String>>();
+        Work<String> work = Work.<String>callback(running::add).via(common, reserve);
+
+        var _ = flow.add(work);
+        var _ = flow.queue(work);
+        Task<String> cancelled = flow.queue(work);
+        assertThat(List.of(running.size(), flow.unfinished(), common.waiting(), reserve.waiting()))
+                .containsExactly(1, 3, 2, 2);
+
+        cancelled.cancel();
+        shared.setLimit(5);
+        assertThat(List.of(running.size(), common.active(), reserve.waiting(), lane.active()))
+                .containsExactly(2, 1, 0, 0);
+
+        running.forEach(done -> done.complete("done"));
+        assertThat(List.of(flow.unfinished(), common.active(), reserve.active()))
+                .containsOnly(0);
+    }
+
+    @Test
     void aProducerThatIsParkedAtTheLimitHearsOfTheFailure() throws Exception {
         var flow = Flow.failFast(lane);
         CompletableFuture<String> failing = flow.callback();

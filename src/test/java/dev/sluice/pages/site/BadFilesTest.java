@@ -3,7 +3,7 @@ package dev.sluice.pages.site;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.app.Units;
+import dev.sluice.remote.settings.Units;
 import dev.sluice.testing.SampleFiles;
 import java.io.IOException;
 import java.nio.file.Files;

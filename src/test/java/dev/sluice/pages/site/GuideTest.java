@@ -2,7 +2,7 @@ package dev.sluice.pages.site;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.app.SettingsFile;
+import dev.sluice.app.settings.SettingsFile;
 import dev.sluice.pages.Shop;
 import dev.sluice.testing.OnFiber;
 import dev.sluice.testing.Receiver.Answer;

@@ -3,10 +3,10 @@ package dev.sluice.pages.site;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.app.Units;
 import dev.sluice.pages.Composed;
 import dev.sluice.pages.PageException;
 import dev.sluice.pages.Shop;
+import dev.sluice.remote.settings.Units;
 import dev.sluice.testing.OnFiber;
 import dev.sluice.testing.SampleFiles;
 import java.io.IOException;

@@ -7,11 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.remote.Bench;
 import dev.sluice.remote.Failure;
-import dev.sluice.remote.FileSettings;
-import dev.sluice.remote.RemoteLimits;
 import dev.sluice.remote.Result;
-import dev.sluice.remote.Source;
-import dev.sluice.remote.Upload;
+import dev.sluice.remote.capability.Capability;
+import dev.sluice.remote.capability.LocalFile;
+import dev.sluice.remote.capability.Upload;
+import dev.sluice.remote.settings.RemoteLimits;
 import dev.sluice.testing.OnFiber;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -47,11 +47,11 @@ class FileRemoteTest {
             assertThat(bench.put(name, file)).isEqualTo(delivered(file));
             assertThat(Files.mismatch(root.resolve(name), file)).isEqualTo(-1);
             assertThat(Files.getLastModifiedTime(root.resolve(name))).isEqualTo(Files.getLastModifiedTime(file));
-            assertThat(bench.remote.exists(name, bench.lane)).isEqualTo(new Result.Ok<>(true));
+            assertThat(bench.stat().exists(name, bench.lane)).isEqualTo(new Result.Ok<>(true));
             size += 40_000;
         }
         assertThat(files()).hasSameSizeAs(Bench.HARD_NAMES);
-        assertThat(bench.remote.exists("other", bench.lane)).isEqualTo(new Result.Ok<>(false));
+        assertThat(bench.stat().exists("other", bench.lane)).isEqualTo(new Result.Ok<>(false));
     }
 
     @Test
@@ -97,9 +97,9 @@ class FileRemoteTest {
         Files.createSymbolicLink(Files.createDirectories(root).resolve("door"), outside);
         Files.createSymbolicLink(root.resolve("alias"), precious);
 
-        assertThat(reasonOf(bench.put("door/new/a"), Failure.Hopeless.class)).contains("link");
-        reasonOf(bench.put("../a"), Failure.Hopeless.class);
-        assertThat(bench.remote.exists("door/precious", bench.lane)).isEqualTo(new Result.Ok<>(false));
+        assertThat(reasonOf(bench.put("door/new/a"), Failure.Permanent.class)).contains("link");
+        reasonOf(bench.put("../a"), Failure.Permanent.class);
+        assertThat(bench.stat().exists("door/precious", bench.lane)).isEqualTo(new Result.Ok<>(false));
         assertThat(bench.put("alias")).isInstanceOf(Result.Ok.class);
 
         assertThat(outside.toFile().list()).containsExactly("precious");
@@ -110,10 +110,11 @@ class FileRemoteTest {
     void aPathThatCannotBeStoredFailsAtOnce() throws Exception {
         bench.put("folder/file");
 
-        assertThat(reasonOf(bench.put("folder"), Failure.Hopeless.class)).contains("directory");
-        assertThat(reasonOf(bench.put("folder/file/below"), Failure.Hopeless.class))
+        assertThat(reasonOf(bench.put("folder"), Failure.Permanent.class)).contains("directory");
+        assertThat(reasonOf(bench.put("folder/file/below"), Failure.Permanent.class))
                 .contains("is a file");
-        assertThat(reasonOf(bench.put("x".repeat(300)), Failure.Hopeless.class)).contains("too long");
+        assertThat(reasonOf(bench.put("x".repeat(300)), Failure.Permanent.class))
+                .contains("too long");
         assertThat(files()).hasSize(1);
     }
 
@@ -127,20 +128,20 @@ class FileRemoteTest {
     }
 
     @Test
-    void aFolderThatIsNotWritableTakesNothing() throws Exception {
+    void aFolderThatIsNotWritableDoesNotOfferToWrite() throws Exception {
         try (var readOnly = new Bench(new FileSettings("in", root, false, RemoteLimits.DEFAULT), folder)) {
-            reasonOf(readOnly.put("a"), Failure.Hopeless.class);
-            assertThat(root).doesNotExist();
+            assertThat(readOnly.remote.as(Capability.Write.class)).isEmpty();
+            assertThat(readOnly.remote.as(Capability.Read.class)).isPresent();
         }
     }
 
     private Result<String> putWith(Path file, Runnable afterEachChunk) throws Exception {
-        var upload = new Upload("a", Source.of(file), "text/plain", "k", bench.checkpoint, bytes -> {
+        var upload = new Upload("a", new LocalFile(file), "text/plain", "k", bench.checkpoint, bytes -> {
             if (bytes > 0) {
                 afterEachChunk.run();
             }
         });
-        return bench.remote.put(upload, bench.lane);
+        return bench.writer().put(upload, bench.lane);
     }
 
     private List<Path> files() {

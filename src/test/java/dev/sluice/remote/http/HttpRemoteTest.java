@@ -7,16 +7,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.remote.Bench;
-import dev.sluice.remote.Endpoint;
 import dev.sluice.remote.Failure;
-import dev.sluice.remote.HttpSettings;
 import dev.sluice.remote.OnReceiver;
-import dev.sluice.remote.Remote;
-import dev.sluice.remote.RemoteLimits;
 import dev.sluice.remote.Result;
-import dev.sluice.remote.Secret;
-import dev.sluice.remote.Source;
-import dev.sluice.remote.Upload;
+import dev.sluice.remote.capability.Capability;
+import dev.sluice.remote.capability.LocalFile;
+import dev.sluice.remote.capability.Upload;
+import dev.sluice.remote.settings.Endpoint;
+import dev.sluice.remote.settings.RemoteLimits;
+import dev.sluice.remote.settings.Secret;
 import dev.sluice.testing.Receiver;
 import dev.sluice.testing.Receiver.Answer;
 import java.nio.file.Files;
@@ -55,11 +54,11 @@ class HttpRemoteTest extends OnReceiver {
     void progressIsFirstToldWhenTheRequestHasItsSlot() throws Exception {
         open(HttpSettings.Method.PUT, Optional.empty());
         var told = new CopyOnWriteArrayList<Long>();
-        var upload = new Upload("a", Source.of(bench.file(10)), "text/plain", "k", bench.checkpoint, told::add);
+        var upload = new Upload("a", new LocalFile(bench.file(10)), "text/plain", "k", bench.checkpoint, told::add);
         receiver.hold();
         bench.lane.setLimit(0);
 
-        var call = Bench.Call.start(() -> bench.remote.put(upload, bench.lane));
+        var call = Bench.Call.start(() -> bench.writer().put(upload, bench.lane));
         Awaitility.await().until(() -> bench.lane.waiting() == 1);
         assertThat(told).isEmpty();
         bench.lane.setLimit(1);
@@ -118,7 +117,7 @@ class HttpRemoteTest extends OnReceiver {
                 .header("Content-Type", "text/plain")
                 .body("bad\n\u001b[31m" + request.target() + " " + request.header("Authorization")));
 
-        String reason = reasonOf(bench.put("a"), Failure.Hopeless.class);
+        String reason = reasonOf(bench.put("a"), Failure.Permanent.class);
 
         Receiver.Request request = receiver.requests().getFirst();
         assertThat(request.target()).isEqualTo("/in/a?sig=topsecret");
@@ -130,12 +129,12 @@ class HttpRemoteTest extends OnReceiver {
     @Test
     void existsAndCheckStoreNothing() throws Exception {
         open(HttpSettings.Method.PUT, Optional.empty());
-        assertThat(bench.remote.exists("a", bench.lane)).isEqualTo(new Result.Ok<>(false));
+        assertThat(bench.stat().exists("a", bench.lane)).isEqualTo(new Result.Ok<>(false));
         assertThat(bench.remote.check(bench.lane)).isInstanceOf(Result.Ok.class);
         assertThat(receiver.stored()).isEmpty();
 
         bench.put("a");
-        assertThat(bench.remote.exists("a", bench.lane)).isEqualTo(new Result.Ok<>(true));
+        assertThat(bench.stat().exists("a", bench.lane)).isEqualTo(new Result.Ok<>(true));
 
         receiver.script(_ -> Answer.status(401));
         assertThat(reasonOf(bench.remote.check(bench.lane), Failure.Refused.class))
@@ -147,7 +146,7 @@ class HttpRemoteTest extends OnReceiver {
         open(HttpSettings.Method.PUT, Optional.empty());
         byte[] json = "{\"id\":1}".getBytes(UTF_8);
 
-        assertThat(((Remote.Webhooks) bench.remote).post("done", "evt_1", json, bench.lane))
+        assertThat(((Capability.Webhooks) bench.remote).post("done", "evt_1", json, bench.lane))
                 .isEqualTo(new Result.Ok<>(201));
 
         Receiver.Request request = receiver.stored("inbox/done").request();
@@ -169,18 +168,18 @@ class HttpRemoteTest extends OnReceiver {
     @Test
     void aGetGivesAnyAnswerButTroubleAndOneThatIsTooLong() throws Exception {
         open(HttpSettings.Method.PUT, Optional.empty());
-        var reads = (Remote.Reads) bench.remote;
+        var reads = (Capability.Query) bench.remote;
         receiver.script(request -> Answer.status(Integer.parseInt(request.path().substring("inbox/".length())))
                 .body("12345"));
 
-        Remote.Reads.Answer found = reads.get("200?q=a%20b", 5, bench.lane).orThrow();
+        Capability.Query.Answer found = reads.get("200?q=a%20b", 5, bench.lane).orThrow();
         assertThat(found.body()).asString(UTF_8).isEqualTo("12345");
         assertThat(receiver.requests().getFirst().target()).isEqualTo("/inbox/200?q=a%20b");
         assertThat(reads.get("404", 5, bench.lane).orThrow().status()).isEqualTo(404);
-        assertThat(reasonOf(reads.get("200", 4, bench.lane), Failure.Hopeless.class))
+        assertThat(reasonOf(reads.get("200", 4, bench.lane), Failure.Permanent.class))
                 .contains("longer than 4 bytes");
         reasonOf(reads.get("429", 5, bench.lane), Failure.Busy.class);
-        reasonOf(reads.get("200 HTTP/1.1\r\n", 5, bench.lane), Failure.Hopeless.class);
+        reasonOf(reads.get("200 HTTP/1.1\r\n", 5, bench.lane), Failure.Permanent.class);
     }
 
     private void open(HttpSettings.Method method, Optional<String> formField) {

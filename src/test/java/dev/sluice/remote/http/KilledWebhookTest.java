@@ -3,7 +3,7 @@ package dev.sluice.remote.http;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.remote.EngineProcess;
-import dev.sluice.remote.Secret;
+import dev.sluice.remote.settings.Secret;
 import dev.sluice.testing.Receiver;
 import dev.sluice.testing.Receiver.Answer;
 import dev.sluice.testing.RunningEngine;

@@ -2,11 +2,11 @@ package dev.sluice.remote.s3;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.engine.job.JobState;
 import dev.sluice.remote.Bench;
 import dev.sluice.remote.EngineProcess;
 import dev.sluice.testing.Minio;
 import dev.sluice.testing.RunningEngine;
-import dev.sluice.upload.job.JobState;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

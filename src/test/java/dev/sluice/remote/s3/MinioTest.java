@@ -6,14 +6,13 @@ import static dev.sluice.remote.Bench.sha256;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.app.UrlRemote;
+import dev.sluice.app.settings.RemoteTypes;
 import dev.sluice.remote.Bench;
 import dev.sluice.remote.Failure;
-import dev.sluice.remote.Remote;
-import dev.sluice.remote.RemoteLimits;
-import dev.sluice.remote.RemoteStatus;
 import dev.sluice.remote.Result;
-import dev.sluice.remote.S3Settings;
+import dev.sluice.remote.capability.Capability;
+import dev.sluice.remote.limit.RemoteStatus;
+import dev.sluice.remote.settings.RemoteLimits;
 import dev.sluice.testing.Minio;
 import dev.sluice.testing.OnFiber;
 import java.nio.file.Path;
@@ -59,11 +58,11 @@ class MinioTest {
             for (String name : Bench.HARD_NAMES) {
                 Path file = bench.file(expected.size() * 30_000);
                 assertThat(bench.put("names/" + name, file)).isEqualTo(delivered(file));
-                assertThat(bench.remote.exists("names/" + name, bench.lane)).isEqualTo(new Result.Ok<>(true));
+                assertThat(bench.stat().exists("names/" + name, bench.lane)).isEqualTo(new Result.Ok<>(true));
                 expected.put(name, sha256(file));
             }
             assertThat(minio.digests("names")).isEqualTo(expected);
-            assertThat(bench.remote.exists("names/none", bench.lane)).isEqualTo(new Result.Ok<>(false));
+            assertThat(bench.stat().exists("names/none", bench.lane)).isEqualTo(new Result.Ok<>(false));
             assertThat(bench.remote.check(bench.lane)).isInstanceOf(Result.Ok.class);
         }
     }
@@ -71,7 +70,7 @@ class MinioTest {
     @Test
     void aNameThatTheStoreCannotKeepFailsWithItsReason() throws Exception {
         try (var bench = open(16)) {
-            assertThat(reasonOf(bench.put("x".repeat(300)), Failure.Hopeless.class))
+            assertThat(reasonOf(bench.put("x".repeat(300)), Failure.Permanent.class))
                     .containsAnyOf("Name", "TooLong");
         }
     }
@@ -189,7 +188,8 @@ class MinioTest {
         var env = new HashMap<>(minio.env());
         env.put(variable, "not-the-right-one");
         try (var bench = new Bench(
-                UrlRemote.parse("s3://" + bucket, List.of(), Optional.empty(), RemoteLimits.DEFAULT, env)
+                RemoteTypes.BUILT_IN
+                        .fromUrl("s3://" + bucket, List.of(), Optional.empty(), RemoteLimits.DEFAULT, env)
                         .settings(),
                 folder)) {
             assertThat(reasonOf(bench.put("a", bench.file(20 << 20)), Failure.Refused.class))
@@ -212,12 +212,13 @@ class MinioTest {
     }
 
     private static Result<Boolean> abort(Bench bench, String path) throws InterruptedException {
-        return ((Remote.Multipart) bench.remote)
+        return ((Capability.Multipart) bench.remote)
                 .abort(path, bench.checkpoint.plans.getFirst().uploadId(), bench.lane);
     }
 
     private static Bench open(int limit, String... headers) {
-        var given = (S3Settings) UrlRemote.parse(
+        var given = (S3Settings) RemoteTypes.BUILT_IN
+                .fromUrl(
                         "s3://" + Minio.BUCKET,
                         List.of(headers),
                         Optional.empty(),

@@ -12,9 +12,8 @@ import dev.sluice.remote.Bench;
 import dev.sluice.remote.Digests;
 import dev.sluice.remote.Failure;
 import dev.sluice.remote.OnReceiver;
-import dev.sluice.remote.RemoteStatus;
 import dev.sluice.remote.Result;
-import dev.sluice.remote.S3Settings;
+import dev.sluice.remote.limit.RemoteStatus;
 import dev.sluice.testing.Receiver.Answer;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -133,15 +132,15 @@ class S3FaultsTest extends OnReceiver {
     @ParameterizedTest
     @CsvSource({"5242881, 2", "5242880000, 1000", "5242880001, 1000", "5368709120000, 1000", "53687091200000, 10000"})
     void partsAreEqualWithinS3sSizesAndAtMostAThousandWhereTheyCanBe(long size, int parts) throws Exception {
-        long partSize = MultipartUpload.partSize(size, S3Settings.Parts.SMALLEST);
+        long partSize = MultipartUpload.partSize(size, S3Settings.Parts.MIN_SIZE);
 
-        assertThat(partSize).isBetween(S3Settings.Parts.SMALLEST, S3Settings.Parts.LARGEST);
+        assertThat(partSize).isBetween(S3Settings.Parts.MIN_SIZE, S3Settings.Parts.MAX_SIZE);
         assertThat(Math.ceilDiv(size, partSize)).isEqualTo(parts);
     }
 
     @Test
     void aFileTooLargeForAnyPlanFailsAtOnce() {
-        assertThatThrownBy(() -> MultipartUpload.partSize(53_687_091_200_001L, S3Settings.Parts.SMALLEST))
+        assertThatThrownBy(() -> MultipartUpload.partSize(53_687_091_200_001L, S3Settings.Parts.MIN_SIZE))
                 .hasMessageContaining("10,000 parts");
     }
 
@@ -150,7 +149,7 @@ class S3FaultsTest extends OnReceiver {
         Path file = bench.file(20_000);
 
         Result<String> result =
-                bench.remote.put(bench.uploadThatChanges("a", file, () -> Bench.rewriteInSecret(file)), bench.lane);
+                bench.writer().put(bench.uploadThatChanges("a", file, () -> Bench.rewriteInSecret(file)), bench.lane);
 
         assertThat(reasonOf(result, Failure.Retryable.class)).contains("changed");
         assertThat(receiver.requests()).noneMatch(ScriptedS3::completes);
@@ -212,7 +211,7 @@ class S3FaultsTest extends OnReceiver {
                 Set.of("PUT", "POST").contains(request.method()) ? healthy(request) : error(403, "AccessDenied"));
 
         assertThat(bench.remote.check(bench.lane).orThrow()).contains("may not list");
-        assertThat(bench.remote.exists("a", bench.lane)).isEqualTo(new Result.Ok<>(false));
+        assertThat(bench.stat().exists("a", bench.lane)).isEqualTo(new Result.Ok<>(false));
         assertThat(bench.put("a")).isInstanceOf(Result.Ok.class);
         assertThat(bench.put("b", bench.file(2500))).isInstanceOf(Result.Ok.class);
         assertThat(bench.status().state()).isEqualTo(RemoteStatus.State.READY);
@@ -223,7 +222,7 @@ class S3FaultsTest extends OnReceiver {
         receiver.script(_ -> error(403, "InvalidAccessKeyId"));
         reasonOf(bench.put("a"), Failure.Refused.class);
 
-        bench.remote.exists("b", bench.lane);
+        bench.stat().exists("b", bench.lane);
 
         assertThat(bench.status().state()).isEqualTo(RemoteStatus.State.HELD);
     }
@@ -234,7 +233,7 @@ class S3FaultsTest extends OnReceiver {
                 .body("<Error><Code>InvalidArgument</Code><Message>" + request.header("x-amz-security-token") + " "
                         + request.header("Authorization") + "</Message></Error>"));
 
-        assertThat(reasonOf(bench.put("a"), Failure.Hopeless.class))
+        assertThat(reasonOf(bench.put("a"), Failure.Permanent.class))
                 .contains("*** AWS4-HMAC-SHA256 Credential=***/")
                 .doesNotContain("the-");
     }

@@ -1,8 +1,7 @@
 package dev.sluice.remote.s3;
 
-import dev.sluice.remote.RemoteLimits;
-import dev.sluice.remote.S3Settings;
-import dev.sluice.remote.Secret;
+import dev.sluice.remote.settings.RemoteLimits;
+import dev.sluice.remote.settings.Secret;
 import dev.sluice.testing.Receiver;
 import dev.sluice.testing.Receiver.Answer;
 import java.util.Optional;

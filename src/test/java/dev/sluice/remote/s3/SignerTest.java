@@ -3,7 +3,6 @@ package dev.sluice.remote.s3;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.remote.Bench;
-import dev.sluice.remote.S3Settings;
 import dev.sluice.remote.wire.PercentEncoding;
 import java.net.URI;
 import java.time.Clock;

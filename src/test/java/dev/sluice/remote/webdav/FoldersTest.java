@@ -4,10 +4,9 @@ import static dev.sluice.remote.Bench.reasonOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.remote.Bench;
-import dev.sluice.remote.Endpoint;
 import dev.sluice.remote.Failure;
 import dev.sluice.remote.OnReceiver;
-import dev.sluice.remote.WebDavSettings;
+import dev.sluice.remote.settings.Endpoint;
 import dev.sluice.testing.Receiver;
 import dev.sluice.testing.Receiver.Answer;
 import java.util.List;

@@ -5,12 +5,11 @@ import static dev.sluice.remote.Bench.reasonOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.remote.Bench;
-import dev.sluice.remote.Endpoint;
 import dev.sluice.remote.Failure;
 import dev.sluice.remote.OnReceiver;
-import dev.sluice.remote.Remote;
 import dev.sluice.remote.Result;
-import dev.sluice.remote.WebDavSettings;
+import dev.sluice.remote.capability.Capability;
+import dev.sluice.remote.settings.Endpoint;
 import dev.sluice.testing.ChildJvm;
 import dev.sluice.testing.Receiver;
 import dev.sluice.testing.Receiver.Answer;
@@ -123,7 +122,7 @@ class NextcloudTest extends OnReceiver {
     @Test
     void anAbortRemovesTheChunks() throws Exception {
         failAtTheFifthChunk();
-        var remote = (Remote.Multipart) bench.remote;
+        var remote = (Capability.Multipart) bench.remote;
         String id = bench.checkpoint.plans.getFirst().uploadId();
 
         assertThat(remote.abort("a", id, bench.lane)).isEqualTo(new Result.Ok<>(true));
@@ -150,7 +149,7 @@ class NextcloudTest extends OnReceiver {
     void aSourceThatChangesIsNeverAssembled() throws Exception {
         var upload = bench.uploadThatChanges("a", file, () -> Bench.rewriteInSecret(file));
 
-        assertThat(reasonOf(bench.remote.put(upload, bench.lane), Failure.Retryable.class))
+        assertThat(reasonOf(bench.writer().put(upload, bench.lane), Failure.Retryable.class))
                 .contains("changed");
         assertThat(requests("MOVE")).isEmpty();
     }
@@ -159,7 +158,7 @@ class NextcloudTest extends OnReceiver {
     void aFolderIsNotReplacedByAFile() throws Exception {
         folders.add(FILES + "in/a/");
 
-        assertThat(reasonOf(bench.put("a", file), Failure.Hopeless.class)).contains("folder");
+        assertThat(reasonOf(bench.put("a", file), Failure.Permanent.class)).contains("folder");
         assertThat(requests("MOVE")).isEmpty();
     }
 
@@ -178,7 +177,7 @@ class NextcloudTest extends OnReceiver {
 
     private void failAtTheFifthChunk() throws Exception {
         receiver.script(it -> it.path().endsWith("/00005") ? Answer.status(403) : nextcloud(it));
-        reasonOf(bench.put("a", file), Failure.Hopeless.class);
+        reasonOf(bench.put("a", file), Failure.Permanent.class);
         receiver.script(this::nextcloud);
         bench.progress.set(0);
     }

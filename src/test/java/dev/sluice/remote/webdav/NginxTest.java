@@ -4,9 +4,8 @@ import static dev.sluice.remote.Bench.delivered;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.remote.Bench;
-import dev.sluice.remote.Endpoint;
-import dev.sluice.remote.RemoteLimits;
-import dev.sluice.remote.WebDavSettings;
+import dev.sluice.remote.settings.Endpoint;
+import dev.sluice.remote.settings.RemoteLimits;
 import dev.sluice.testing.Nginx;
 import dev.sluice.testing.OnFiber;
 import java.nio.file.Files;

@@ -5,11 +5,11 @@ import static dev.sluice.remote.Bench.reasonOf;
 import static dev.sluice.remote.Bench.sha256;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.app.UrlRemote;
+import dev.sluice.app.settings.RemoteTypes;
 import dev.sluice.remote.Bench;
 import dev.sluice.remote.Failure;
-import dev.sluice.remote.RemoteLimits;
 import dev.sluice.remote.Result;
+import dev.sluice.remote.settings.RemoteLimits;
 import dev.sluice.testing.OnFiber;
 import dev.sluice.testing.WebDavServer;
 import java.nio.file.Path;
@@ -50,11 +50,11 @@ class RcloneTest {
             for (String name : Bench.HARD_NAMES) {
                 Path file = bench.file(expected.size() * 30_000);
                 assertThat(bench.put(name, file)).isEqualTo(delivered(file));
-                assertThat(bench.remote.exists(name, bench.lane)).isEqualTo(new Result.Ok<>(true));
+                assertThat(bench.stat().exists(name, bench.lane)).isEqualTo(new Result.Ok<>(true));
                 expected.put(name, sha256(file));
             }
             assertThat(server.digests("not yet/there")).isEqualTo(expected);
-            assertThat(bench.remote.exists("none", bench.lane)).isEqualTo(new Result.Ok<>(false));
+            assertThat(bench.stat().exists("none", bench.lane)).isEqualTo(new Result.Ok<>(false));
             assertThat(bench.remote.check(bench.lane)).isEqualTo(new Result.Ok<>("a WebDAV folder"));
         }
     }
@@ -81,7 +81,8 @@ class RcloneTest {
 
     private static Bench open(String url) {
         return new Bench(
-                UrlRemote.parse(url, List.of(), Optional.empty(), RemoteLimits.DEFAULT, Map.of())
+                RemoteTypes.BUILT_IN
+                        .fromUrl(url, List.of(), Optional.empty(), RemoteLimits.DEFAULT, Map.of())
                         .settings(),
                 folder);
     }

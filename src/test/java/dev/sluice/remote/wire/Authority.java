@@ -3,7 +3,7 @@ package dev.sluice.remote.wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.remote.Endpoint;
+import dev.sluice.remote.settings.Endpoint;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,14 +5,14 @@ import static dev.sluice.remote.Bench.reasonOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.remote.Bench;
-import dev.sluice.remote.Endpoint;
 import dev.sluice.remote.Failure;
-import dev.sluice.remote.HttpSettings;
-import dev.sluice.remote.Remote;
-import dev.sluice.remote.RemoteLimits;
 import dev.sluice.remote.Result;
-import dev.sluice.remote.S3Settings;
-import dev.sluice.remote.Secret;
+import dev.sluice.remote.capability.Capability;
+import dev.sluice.remote.http.HttpSettings;
+import dev.sluice.remote.s3.S3Settings;
+import dev.sluice.remote.settings.Endpoint;
+import dev.sluice.remote.settings.RemoteLimits;
+import dev.sluice.remote.settings.Secret;
 import dev.sluice.testing.OnFiber;
 import dev.sluice.testing.RawServer;
 import java.io.IOException;
@@ -60,7 +60,7 @@ class SlowRepliesTest {
         Path file = bench.file(200_000);
 
         assertThat(bench.put("a", file)).isEqualTo(delivered(file));
-        assertThat(bench.remote.exists("a", bench.lane)).isEqualTo(new Result.Ok<>(true));
+        assertThat(bench.stat().exists("a", bench.lane)).isEqualTo(new Result.Ok<>(true));
         assertThat(bench.put("b", file)).isEqualTo(delivered(file));
         assertThat(server.requests()).hasSize(3);
         assertThat(server.connections()).isOne();
@@ -92,7 +92,7 @@ class SlowRepliesTest {
         });
 
         assertThat(bench.put("200")).isInstanceOf(Result.Ok.class);
-        assertThat(reasonOf(bench.put("413"), Failure.Hopeless.class)).contains("413");
+        assertThat(reasonOf(bench.put("413"), Failure.Permanent.class)).contains("413");
         assertThat(bench.status().active()).isZero();
     }
 
@@ -103,7 +103,7 @@ class SlowRepliesTest {
             out.trickle(".", FOR_LONG);
         });
 
-        assertThat(((Remote.Reads) bench.remote)
+        assertThat(((Capability.Query) bench.remote)
                         .get("a", 1000, bench.lane)
                         .orThrow()
                         .body())

@@ -5,11 +5,11 @@ import static dev.sluice.remote.Bench.reasonOf;
 import static dev.sluice.remote.Bench.sha256;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.app.SettingsFile;
-import dev.sluice.remote.Endpoint;
+import dev.sluice.app.settings.SettingsFile;
 import dev.sluice.remote.Failure;
-import dev.sluice.remote.HttpSettings;
 import dev.sluice.remote.OnReceiver;
+import dev.sluice.remote.http.HttpSettings;
+import dev.sluice.remote.settings.Endpoint;
 import dev.sluice.testing.Receiver;
 import io.vertx.core.http.ClientAuth;
 import io.vertx.core.http.HttpServerOptions;
@@ -106,7 +106,7 @@ class TlsTest extends OnReceiver {
         Path file = bench.file(24 << 20);
 
         for (int i = 0; i < 5; i++) {
-            assertThat(reasonOf(bench.put("a", file), Failure.Hopeless.class)).contains("413");
+            assertThat(reasonOf(bench.put("a", file), Failure.Permanent.class)).contains("413");
         }
     }
 

@@ -7,13 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.remote.Bench;
-import dev.sluice.remote.Endpoint;
 import dev.sluice.remote.Failure;
-import dev.sluice.remote.HttpSettings;
 import dev.sluice.remote.OnReceiver;
 import dev.sluice.remote.Result;
-import dev.sluice.remote.Secret;
-import dev.sluice.remote.Upload;
+import dev.sluice.remote.capability.Upload;
+import dev.sluice.remote.http.HttpSettings;
+import dev.sluice.remote.settings.Endpoint;
+import dev.sluice.remote.settings.Secret;
 import dev.sluice.testing.Receiver;
 import dev.sluice.testing.Receiver.Answer;
 import java.nio.file.Files;
@@ -45,7 +45,7 @@ class WireFaultsTest extends OnReceiver {
                 ? Answer.status(200)
                 : Answer.status(status).header("Location", "/login?ticket=abcdef"));
 
-        assertThat(reasonOf(bench.put("a"), Failure.Hopeless.class))
+        assertThat(reasonOf(bench.put("a"), Failure.Permanent.class))
                 .contains(Integer.toString(status), "redirect to '/login'")
                 .doesNotContain("abcdef");
         assertThat(receiver.requests()).hasSize(1);
@@ -70,9 +70,9 @@ class WireFaultsTest extends OnReceiver {
             receiver.script(request -> Answer.status(307)
                     .header("Location", request.path().equals("away") ? other.url() + "/a" : request.target()));
 
-            assertThat(reasonOf(bench.put("away"), Failure.Hopeless.class)).contains(other.url());
+            assertThat(reasonOf(bench.put("away"), Failure.Permanent.class)).contains(other.url());
             assertThat(other.requests()).isEmpty();
-            assertThat(reasonOf(bench.put("circle"), Failure.Hopeless.class)).contains("redirect");
+            assertThat(reasonOf(bench.put("circle"), Failure.Permanent.class)).contains("redirect");
             assertThat(receiver.requests()).hasSize(1 + 4);
         }
     }
@@ -151,7 +151,8 @@ class WireFaultsTest extends OnReceiver {
         Path file = bench.file(BIG);
 
         for (int i = 0; i < 10; i++) {
-            assertThat(reasonOf(bench.put("big", file), Failure.Hopeless.class)).contains("413");
+            assertThat(reasonOf(bench.put("big", file), Failure.Permanent.class))
+                    .contains("413");
             assertThat(bench.put("small")).isInstanceOf(Result.Ok.class);
         }
     }
@@ -223,7 +224,7 @@ class WireFaultsTest extends OnReceiver {
             default -> Files.move(bench.file(1 << 20), file, StandardCopyOption.REPLACE_EXISTING);
         });
 
-        assertThat(reasonOf(bench.remote.put(upload, bench.lane), Failure.Retryable.class))
+        assertThat(reasonOf(bench.writer().put(upload, bench.lane), Failure.Retryable.class))
                 .contains("changed");
         assertThat(bench.put("b")).isInstanceOf(Result.Ok.class);
         assertThat(receiver.stored()).containsOnlyKeys("b");
@@ -236,7 +237,7 @@ class WireFaultsTest extends OnReceiver {
             Upload upload = bench.upload("a", file);
             Files.write(file, new byte[10]);
 
-            assertThat(reasonOf(bench.remote.put(upload, bench.lane), Failure.Retryable.class))
+            assertThat(reasonOf(bench.writer().put(upload, bench.lane), Failure.Retryable.class))
                     .contains("changed");
         }
     }
@@ -252,7 +253,7 @@ class WireFaultsTest extends OnReceiver {
                 .header("Content-Type", "application/json")
                 .body("ada/hunter2 may not PUT " + request.target()));
 
-        assertThat(reasonOf(bench.put("a"), Failure.Hopeless.class)).endsWith("ada/*** may not PUT /hooks/***/a");
+        assertThat(reasonOf(bench.put("a"), Failure.Permanent.class)).endsWith("ada/*** may not PUT /hooks/***/a");
     }
 
     @ParameterizedTest
@@ -271,7 +272,7 @@ class WireFaultsTest extends OnReceiver {
                 .header("Content-Type", "application/xml; charset=utf-8")
                 .body(xml));
 
-        assertThat(reasonOf(bench.put("a"), Failure.Hopeless.class))
+        assertThat(reasonOf(bench.put("a"), Failure.Permanent.class))
                 .isEqualTo("HTTP 415 Unsupported Media Type" + quoted);
     }
 

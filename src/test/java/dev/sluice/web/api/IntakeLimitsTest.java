@@ -7,10 +7,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.sluice.app.Settings;
+import dev.sluice.app.settings.Settings;
+import dev.sluice.engine.Engine;
+import dev.sluice.engine.job.Code;
 import dev.sluice.testing.TestService;
-import dev.sluice.upload.Uploader;
-import dev.sluice.upload.job.Code;
 import dev.sluice.web.Caller.Reply;
 import io.quarkus.test.junit.QuarkusTest;
 import io.quarkus.test.junit.QuarkusTestProfile;
@@ -39,13 +39,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 @QuarkusTest
 @TestProfile(IntakeLimitsTest.Small.class)
 class IntakeLimitsTest {
-    private static final String LARGEST = "x".repeat(64 << 10);
+    private static final String MAX_SIZE = "x".repeat(64 << 10);
 
     @Inject
     Settings settings;
 
     @Inject
-    Uploader uploader;
+    Engine engine;
 
     private String job;
 
@@ -70,7 +70,7 @@ class IntakeLimitsTest {
             try (Stream<Path> spool = Files.walk(settings.dataDir().resolve("spool"))) {
                 assertThat(spool.filter(Files::isRegularFile)).isEmpty();
             }
-            assertThat(uploader.spoolSize()).isZero();
+            assertThat(engine.spoolSize()).isZero();
         });
     }
 
@@ -83,10 +83,10 @@ class IntakeLimitsTest {
             })
     void aClientThatDropsMidBodyLeavesNothing(String request) throws IOException {
         try (Socket _ = api().connect(request.replace("JOB", job))) {
-            await().until(() -> uploader.spoolSize() > 0);
+            await().until(() -> engine.spoolSize() > 0);
         }
 
-        await().until(() -> uploader.spoolSize() == 0);
+        await().until(() -> engine.spoolSize() == 0);
         assertThat(api().finish(job).files().total()).isZero();
     }
 
@@ -95,9 +95,9 @@ class IntakeLimitsTest {
         try (Socket socket = api().connect(
                         "PUT %s/files/a HTTP/1.1\nHost: localhost\nTransfer-Encoding: chunked\n\n4\nhalf\n"
                                 .formatted(job))) {
-            await().until(() -> uploader.spoolSize() > 0);
+            await().until(() -> engine.spoolSize() > 0);
             socket.getOutputStream().write("junk\r\n".getBytes(UTF_8));
-            await().until(() -> uploader.spoolSize() == 0);
+            await().until(() -> engine.spoolSize() == 0);
         }
 
         assertThat(api().finish(job).files().total()).isZero();
@@ -122,12 +122,12 @@ class IntakeLimitsTest {
 
     @Test
     void aBodyPastTheLimitIsRefusedWhetherOrNotItsSizeIsAnnounced() {
-        String huge = LARGEST.repeat(200);
+        String huge = MAX_SIZE.repeat(200);
 
         assertThat(api().put(file(job, "a"), huge).problem(Code.BODY_TOO_LARGE)).contains("65536", "max-body-size");
         api().send("PUT", file(job, "a"), chunked(huge)).problem(Code.BODY_TOO_LARGE);
-        api().send("PUT", file(job, "a"), chunked(LARGEST + "x")).problem(Code.BODY_TOO_LARGE);
-        api().send("PUT", file(job, "a"), chunked(LARGEST)).expect(202);
+        api().send("PUT", file(job, "a"), chunked(MAX_SIZE + "x")).problem(Code.BODY_TOO_LARGE);
+        api().send("PUT", file(job, "a"), chunked(MAX_SIZE)).expect(202);
 
         assertThat(api().finish(job).files().done()).isEqualTo(1);
     }
@@ -135,8 +135,8 @@ class IntakeLimitsTest {
     @Test
     void aFullSpoolAcceptsNothingUntilThereIsRoom() {
         api().call("POST", job + "/pause").expect(200);
-        api().put(file(job, "a"), LARGEST).expect(202);
-        api().put(file(job, "b"), LARGEST).expect(202);
+        api().put(file(job, "a"), MAX_SIZE).expect(202);
+        api().put(file(job, "b"), MAX_SIZE).expect(202);
 
         Reply refused = api().put(file(job, "c"), "x");
         assertThat(refused.problem(Code.SPOOL_FULL)).contains("max-spool-size");

@@ -25,7 +25,7 @@ import org.openqa.selenium.logging.LogType;
 
 /** Headless Chromium from the PATH, which can reach 127.0.0.1 alone. Each step waits until the page allows it. */
 final class Browser implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     final ChromeDriver driver;
 
@@ -137,7 +137,7 @@ final class Browser implements AutoCloseable {
 
     /** Repeats a step until it passes, or the page has a complaint. */
     void eventually(ThrowingRunnable step) {
-        await().atMost(PATIENCE)
+        await().atMost(TIMEOUT)
                 .failFast(() -> {
                     assertThat(complaints()).isEmpty();
                 })

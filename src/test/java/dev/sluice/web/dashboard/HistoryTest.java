@@ -2,9 +2,9 @@ package dev.sluice.web.dashboard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.upload.job.Code;
-import dev.sluice.upload.job.Rejection;
-import dev.sluice.upload.job.RemoteView;
+import dev.sluice.engine.job.Code;
+import dev.sluice.engine.job.Rejection;
+import dev.sluice.engine.view.RemoteView;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,0 +1,63 @@
+package dev.sluice.app.settings;
+
+import dev.sluice.remote.file.FileType;
+import dev.sluice.remote.http.HttpType;
+import dev.sluice.remote.s3.S3Type;
+import dev.sluice.remote.settings.RemoteLimits;
+import dev.sluice.remote.settings.RemoteSettings;
+import dev.sluice.remote.settings.RemoteType;
+import dev.sluice.remote.settings.SettingsSection;
+import dev.sluice.remote.settings.UrlRemote;
+import dev.sluice.remote.webdav.WebDavType;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The registry of the types of remote. */
+public record RemoteTypes(List<RemoteType> all) {
+    /** A new type is a subpackage of {@code remote}, and one entry here. */
+    public static final RemoteTypes BUILT_IN =
+            new RemoteTypes(List.of(new FileType(), new HttpType(), new WebDavType(), new S3Type()));
+
+    /**
+     * Reads a destination's URL.
+     *
+     * @param headers each as {@code Name: value}
+     * @param tenant empty to tell it from the login and the headers
+     * @throws SettingsException if something is wrong; the message repeats neither the URL nor a header's value
+     */
+    public UrlRemote fromUrl(
+            String url, List<String> headers, Optional<String> tenant, RemoteLimits limits, Map<String, String> env) {
+        String[] parts = url.split("://", 2);
+        String scheme = parts.length == 2 ? parts[0].toLowerCase(Locale.ROOT) : "";
+        try {
+            return all.stream()
+                    .filter(type -> type.schemes().contains(scheme))
+                    .findFirst()
+                    .orElseThrow(() -> new IllegalArgumentException("a URL must start with "
+                            + oneOf(all.stream()
+                                    .flatMap(type -> type.schemes().stream())
+                                    .map(it -> it + "://"))))
+                    .read(new UrlRemote.Url(scheme, parts[1], headers, tenant, limits, env));
+        } catch (IllegalArgumentException e) {
+            throw new SettingsException("The destination cannot be used: " + e.getMessage());
+        }
+    }
+
+    RemoteSettings read(String name, SettingsSection section) {
+        String names = oneOf(all.stream().map(RemoteType::name));
+        String wanted = section.required("type", "it is " + names);
+        return all.stream()
+                .filter(type -> type.name().equalsIgnoreCase(wanted))
+                .findFirst()
+                .orElseThrow(() -> section.bad("type", "'" + wanted + "' is not " + names))
+                .read(name, section, RemoteLimits.read(section));
+    }
+
+    private static String oneOf(Stream<String> choices) {
+        return choices.collect(Collectors.joining(", ")).replaceFirst(", ([^,]*)$", " or $1");
+    }
+}

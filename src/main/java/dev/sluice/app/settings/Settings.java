@@ -1,0 +1,43 @@
+package dev.sluice.app.settings;
+
+import dev.sluice.remote.settings.RemoteSettings;
+import dev.sluice.remote.settings.Secret;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Everything that the operator configured, checked, with defaults filled in and paths made absolute.
+ *
+ * @param database empty for SQLite in the data folder
+ * @param pagesTimeout the deadline of a whole page
+ * @param pagesReload whether the pages folder is read again for each request
+ * @param keepFinished how long a finished job is remembered
+ */
+public record Settings(
+        String host,
+        int port,
+        Optional<Secret> token,
+        Path dataDir,
+        Optional<Database> database,
+        Path pagesDir,
+        Duration pagesTimeout,
+        boolean pagesReload,
+        boolean labEnabled,
+        Limits limits,
+        Duration keepFinished,
+        List<RemoteSettings> remotes) {
+
+    /** The deadline of a page, where the settings state none. */
+    public static final Duration DEFAULT_PAGES_TIMEOUT = Duration.ofSeconds(10);
+
+    /** A PostgreSQL database that several nodes may share. */
+    public record Database(Secret url, Optional<String> username, Optional<Secret> password) {}
+
+    /** What the service accepts from its callers. Sizes are in bytes. */
+    public record Limits(long maxBodySize, long maxSpoolSize, long maxJsonSize, int maxFilesPerRequest) {
+        /** The limits of a service that states none. */
+        public static final Limits DEFAULT = new Limits(64L << 30, 256L << 30, 16L << 20, 100_000);
+    }
+}

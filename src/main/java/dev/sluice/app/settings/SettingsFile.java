@@ -1,0 +1,127 @@
+package dev.sluice.app.settings;
+
+import dev.sluice.remote.file.FileSettings;
+import dev.sluice.remote.settings.RemoteLimits;
+import dev.sluice.remote.settings.RemoteSettings;
+import dev.sluice.remote.settings.Secret;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jboss.logging.Logger;
+
+/** The one way to read settings, for every command. docs/settings.md lists them. */
+public final class SettingsFile {
+    private static final Path USUAL_FILE = Path.of("sluice.yaml");
+
+    private SettingsFile() {}
+
+    /** As {@link #load(Optional, Map, Map, Consumer)}, with the warnings going to the log. */
+    public static Settings load(Optional<Path> config, Map<String, String> flags, Map<String, String> env) {
+        return load(
+                config,
+                flags,
+                env,
+                warning -> Logger.getLogger(SettingsFile.class).warn(warning));
+    }
+
+    /**
+     * Reads and checks the settings. Flags beat the environment, which beats the file.
+     *
+     * @param config empty for sluice.yaml in the working folder, if there is one
+     * @param flags by their full keys, such as {@code sluice.port}
+     * @param warnings told, in one line each and without secrets, of what works but may not be meant
+     * @throws SettingsException at the first thing that is wrong
+     */
+    public static Settings load(
+            Optional<Path> config, Map<String, String> flags, Map<String, String> env, Consumer<String> warnings) {
+        return load(config, flags, env, warnings, RemoteTypes.BUILT_IN);
+    }
+
+    /** As the others, with these types of remote. */
+    public static Settings load(
+            Optional<Path> config,
+            Map<String, String> flags,
+            Map<String, String> env,
+            Consumer<String> warnings,
+            RemoteTypes types) {
+        Optional<Path> file =
+                config.or(() -> Optional.of(USUAL_FILE).filter(it -> Files.exists(it, LinkOption.NOFOLLOW_LINKS)));
+        var all = new SettingsValues(file, flags, env, warnings);
+        var values = new Section(all, "");
+        Path dataDir = values.path("sluice.data-dir").orElseGet(() -> all.besideFile("sluice-data"));
+        List<RemoteSettings> remotes = RemoteSections.readAll(all, types);
+        var settings = new Settings(
+                values.text("sluice.host").orElse("127.0.0.1"),
+                values.integer("sluice.port", 0, 65_535).orElse(8080),
+                values.value("sluice.token", SettingsFile::token),
+                dataDir,
+                database(values),
+                values.path("sluice.pages.dir").orElseGet(() -> all.besideFile("pages")),
+                values.duration("sluice.pages.timeout").orElse(Settings.DEFAULT_PAGES_TIMEOUT),
+                values.bool("sluice.pages.reload").orElse(false),
+                values.bool("sluice.lab.enabled").orElse(true),
+                limits(values),
+                values.duration("sluice.keep-finished").orElse(Duration.ofDays(30)),
+                remotes.isEmpty()
+                        ? List.of(new FileSettings("local", dataDir.resolve("local"), true, RemoteLimits.DEFAULT))
+                        : remotes);
+        all.rejectUnknown();
+        all.warnOfUnknownVariables();
+        if (settings.token().isEmpty() && !isLoopback(settings.host())) {
+            throw values.bad(
+                    "sluice.host",
+                    settings.host()
+                            + " is not a loopback address, so it needs a token: set sluice.token or SLUICE_TOKEN");
+        }
+        return settings;
+    }
+
+    private static Secret token(String text) {
+        if (!text.matches("[\\x20-\\x7e]+")) {
+            throw new IllegalArgumentException("must be one line of ASCII, since it goes in a header");
+        }
+        return new Secret(text);
+    }
+
+    private static Optional<Settings.Database> database(Section values) {
+        Optional<String> url = values.text("sluice.database.url");
+        Optional<String> username = values.text("sluice.database.username");
+        Optional<Secret> password = values.secret("sluice.database.password");
+        if (url.isEmpty() && (username.isPresent() || password.isPresent())) {
+            throw values.missing("sluice.database.url", "give it, or leave the whole section out for SQLite");
+        }
+        if (url.isPresent() && !url.get().startsWith("jdbc:postgresql:")) {
+            throw values.bad("sluice.database.url", "must look like jdbc:postgresql://host:5432/database");
+        }
+        return url.map(it -> new Settings.Database(new Secret(it), username, password));
+    }
+
+    private static Settings.Limits limits(Section values) {
+        Settings.Limits usual = Settings.Limits.DEFAULT;
+        return new Settings.Limits(
+                values.size("sluice.limits.max-body-size", 1, Long.MAX_VALUE, "more than 0")
+                        .orElse(usual.maxBodySize()),
+                values.size("sluice.limits.max-spool-size", 1, Long.MAX_VALUE, "more than 0")
+                        .orElse(usual.maxSpoolSize()),
+                values.size("sluice.limits.max-json-size", 1, 1L << 30, "from 1 to 1G")
+                        .orElse(usual.maxJsonSize()),
+                values.integer("sluice.limits.max-files-per-request", 1, Integer.MAX_VALUE)
+                        .orElse(usual.maxFilesPerRequest()));
+    }
+
+    /** Asks no name server: a name that points at loopback today may not tomorrow. */
+    private static boolean isLoopback(String host) {
+        try {
+            return host.equalsIgnoreCase("localhost")
+                    || InetAddress.ofLiteral(host).isLoopbackAddress();
+        } catch (IllegalArgumentException _) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,207 @@
+package dev.sluice.app.settings;
+
+import io.smallrye.common.expression.Expression;
+import io.smallrye.config.ConfigValue;
+import io.smallrye.config.EnvConfigSource;
+import io.smallrye.config.PropertiesConfigSource;
+import io.smallrye.config.SmallRyeConfig;
+import io.smallrye.config.SmallRyeConfigBuilder;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The flags over the environment over the file. An empty value is no value. It remembers which keys
+ * were asked for, so whatever else the file holds is unknown.
+ */
+final class SettingsValues {
+    private static final int FILE = 100;
+    private static final int ENVIRONMENT = 300;
+    private static final int FLAG = 400;
+    private static final int MAX_REFERENCE_DEPTH = 16;
+    private static final Pattern REFERENCE = Pattern.compile("\\$\\{([^:}$]+)");
+
+    private final Optional<Path> file;
+    private final Map<String, SettingsYaml.Entry> entries;
+    private final Map<String, String> flags;
+    private final Map<String, String> env;
+    private final Consumer<String> warnings;
+    private final SmallRyeConfig config;
+    private final Set<String> asked = new LinkedHashSet<>();
+
+    SettingsValues(Optional<Path> file, Map<String, String> flags, Map<String, String> env, Consumer<String> warnings) {
+        this.file = file;
+        this.env = env;
+        this.warnings = warnings;
+        this.flags = flags;
+        entries = file.map(SettingsYaml::read).orElse(Map.of());
+        var texts = new HashMap<String, String>();
+        entries.forEach((key, entry) -> texts.put(key, entry.text()));
+        var variables = new HashMap<>(env);
+        variables.values().removeIf(String::isEmpty);
+        // Kubernetes sets this in every pod beside a service named "sluice".
+        variables.computeIfPresent("SLUICE_PORT", (_, port) -> port.startsWith("tcp://") ? null : port);
+        config = new SmallRyeConfigBuilder()
+                .withSources(
+                        new PropertiesConfigSource(texts, "file", FILE),
+                        new EnvConfigSource(variables, ENVIRONMENT),
+                        new PropertiesConfigSource(flags, "flags", FLAG))
+                .build();
+    }
+
+    /** The environment variable that overrides a key. */
+    static String variableOf(String key) {
+        return key.toUpperCase(Locale.ROOT).replaceAll("[^A-Z0-9]", "_");
+    }
+
+    /** What follows the prefix in each key of the file and the flags that has it. */
+    List<String> keysBelow(String prefix) {
+        return Stream.concat(entries.keySet().stream(), flags.keySet().stream())
+                .filter(key -> key.startsWith(prefix))
+                .map(key -> key.substring(prefix.length()))
+                .distinct()
+                .toList();
+    }
+
+    Map<String, String> env() {
+        return env;
+    }
+
+    boolean isFromFile(String key) {
+        return rankOf(key) == FILE;
+    }
+
+    Path besideFile(String name) {
+        return file.map(it -> it.toAbsolutePath().resolveSibling(name))
+                .orElseGet(() -> Path.of(name).toAbsolutePath())
+                .normalize();
+    }
+
+    /** The error for a key that must have a value. A misspelling of it is the likelier cause, so that is named. */
+    SettingsException missing(String key, String what) {
+        var others = new HashMap<>(env);
+        others.keySet().removeAll(variablesRead());
+        UnknownVariables.alike(others, List.of(variableOf(key))).forEach(warnings);
+        return entries.keySet().stream()
+                .filter(other -> !asked.contains(other) && Spelling.alike(other, key))
+                .findFirst()
+                .map(this::unknown)
+                .orElseGet(() -> bad(key, "missing; " + what));
+    }
+
+    SettingsException bad(String key, String cause) {
+        return new SettingsException(about(key, cause));
+    }
+
+    void warn(String key, String doubt) {
+        warnings.accept(about(key, doubt));
+    }
+
+    /** Call it when every setting has been asked for. */
+    void warnOfUnknownVariables() {
+        UnknownVariables.all(env, variablesRead()).forEach(warnings);
+    }
+
+    /** Those of the keys that were asked for, and all that the file refers to, even where that was not needed. */
+    private List<String> variablesRead() {
+        Stream<String> referred = entries.values().stream()
+                .flatMap(entry -> REFERENCE.matcher(entry.text()).results())
+                .map(reference -> reference.group(1));
+        return Stream.concat(asked.stream().filter(key -> !key.endsWith(".")), referred)
+                .map(SettingsValues::variableOf)
+                .toList();
+    }
+
+    private String about(String key, String cause) {
+        SettingsYaml.Entry entry = entries.get(key);
+        String origin = switch (rankOf(key)) {
+            case FLAG -> "";
+            case ENVIRONMENT -> variableOf(key) + ": ";
+            default ->
+                file.map(it -> it + (entry == null ? "" : ", line " + entry.line()) + ": ")
+                        .orElse("");
+        };
+        return origin + key + ": " + cause;
+    }
+
+    /** Fails on the first key of the file or the flags that nobody asked for. A section may be left empty. */
+    void rejectUnknown() {
+        for (String key : keysBelow("")) {
+            boolean section = asked.stream().anyMatch(known -> known.startsWith(key + "."));
+            if (section && exact(key).isPresent()) {
+                throw bad(key, "takes settings below it, not a value");
+            }
+            if (!section && !asked.contains(key)) {
+                throw unknown(key);
+            }
+        }
+    }
+
+    /** Lets the file have a section, though nothing in it is asked for. */
+    void allowSection(String key) {
+        asked.add(key + ".");
+    }
+
+    private SettingsException unknown(String key) {
+        return bad(
+                key,
+                asked.stream()
+                        .filter(known -> Spelling.alike(key, known) || Spelling.alike("sluice." + key, known))
+                        .findFirst()
+                        .map(known -> "unknown setting; did you mean " + known + "?")
+                        .orElse(
+                                key.startsWith("sluice.")
+                                        ? "unknown setting"
+                                        : "unknown setting; all go below 'sluice:'"));
+    }
+
+    /** A value as it was written. */
+    Optional<String> exact(String key) {
+        asked.add(key);
+        return lookUp(key, key, 0);
+    }
+
+    /** Only the file's values are expanded: a password from the environment may hold anything. */
+    private Optional<String> lookUp(String name, String key, int depth) {
+        ConfigValue found = config.getConfigValue(name);
+        String text = found.getValue();
+        if (text == null || text.isEmpty()) {
+            return Optional.empty();
+        }
+        if (found.getSourceOrdinal() != FILE || !text.contains("${")) {
+            return Optional.of(text);
+        }
+        if (depth > MAX_REFERENCE_DEPTH) {
+            throw bad(key, "its ${...} refers to itself");
+        }
+        var expression = Expression.compile(
+                text.replace("\\${", "${:$}{"),
+                Expression.Flag.LENIENT_SYNTAX,
+                Expression.Flag.NO_TRIM,
+                Expression.Flag.NO_SMART_BRACES,
+                Expression.Flag.NO_$$);
+        return Optional.of(expression.evaluate((reference, result) -> {
+            Optional<String> value = lookUp(reference.getKey(), key, depth + 1);
+            if (value.isPresent()) {
+                result.append(value.get());
+            } else if (reference.hasDefault()) {
+                reference.expandDefault();
+            } else {
+                throw bad(key, "the environment variable " + reference.getKey() + " is not set");
+            }
+        }));
+    }
+
+    private int rankOf(String key) {
+        ConfigValue found = config.getConfigValue(key);
+        return found.getValue() == null ? FILE : found.getSourceOrdinal();
+    }
+}

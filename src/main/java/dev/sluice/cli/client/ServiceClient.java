@@ -1,0 +1,156 @@
+package dev.sluice.cli.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.app.settings.UnknownVariables;
+import dev.sluice.cli.terminal.CommandException;
+import dev.sluice.cli.terminal.Exit;
+import dev.sluice.cli.terminal.Terminal;
+import dev.sluice.engine.job.FileState;
+import dev.sluice.engine.job.Job;
+import dev.sluice.engine.job.JobFile;
+import dev.sluice.engine.job.JobJson;
+import dev.sluice.engine.job.JobRequest;
+import dev.sluice.engine.job.JobState;
+import dev.sluice.engine.view.Listing;
+import dev.sluice.remote.Failure;
+import dev.sluice.remote.FailureException;
+import dev.sluice.remote.http.HttpSettings;
+import dev.sluice.remote.settings.Endpoint;
+import dev.sluice.remote.settings.RemoteLimits;
+import dev.sluice.remote.settings.UrlRemote;
+import dev.sluice.remote.wire.Body;
+import dev.sluice.remote.wire.PercentEncoding;
+import dev.sluice.remote.wire.Reply;
+import dev.sluice.remote.wire.ReplyTimeout;
+import dev.sluice.remote.wire.Request;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The routes of a running service. Every failure is a {@link CommandException}. */
+public final class ServiceClient {
+    private static final int MAX_ANSWER = 64 << 20;
+    private static final List<String> VARIABLES = List.of("SLUICE_TOKEN", "SLUICE_SERVER");
+
+    private final Endpoint service;
+    private final ServiceConnection connection;
+
+    /** The part of a problem detail that is for people. */
+    public record Problem(@Nullable String detail) {}
+
+    /** A page of jobs. */
+    public record JobPage(List<Job> items, @Nullable String next) {}
+
+    /** A page of files. */
+    public record FilePage(List<JobFile> items, @Nullable String next) {}
+
+    /** A client of the service at this URL, with the token in {@code SLUICE_TOKEN}. */
+    public ServiceClient(String url, Terminal terminal) {
+        UnknownVariables.alike(terminal.env(), VARIABLES).forEach(warning -> terminal.tell("Warning: " + warning));
+        try {
+            Endpoint open = Endpoint.of(UrlRemote.isUrl(url) ? url : "http://" + url);
+            service = terminal.variable("SLUICE_TOKEN")
+                    .map(token -> open.withHeader("Authorization", "Bearer " + token))
+                    .orElse(open);
+        } catch (IllegalArgumentException e) {
+            throw CommandException.usage("The server's URL or token cannot be used: " + e.getMessage());
+        }
+        connection = new ServiceConnection(service, terminal);
+    }
+
+    /** The service's URL, without secrets. */
+    public String address() {
+        return service.address();
+    }
+
+    public Job create(JobRequest request) throws InterruptedException {
+        Body json = Body.of(JobJson.write(request).getBytes(UTF_8));
+        return send(request("POST", "jobs", Map.of("Content-Type", "application/json"), json), Job.class);
+    }
+
+    /** The job as soon as it has finished, or as it is when the time is up. */
+    public Job await(String id, Duration timeout) throws InterruptedException {
+        return send(get(job(id) + (timeout.isZero() ? "" : "?wait=" + timeout.toMillis() + "ms")), Job.class);
+    }
+
+    /** Posts to one of a job's routes that take no body, such as {@code pause}. */
+    public Job steer(String id, String action) throws InterruptedException {
+        return send(request("POST", job(id) + "/" + action, Map.of(), Body.none()), Job.class);
+    }
+
+    public JobPage jobs(@Nullable JobState state, int limit) throws InterruptedException {
+        return send(get("jobs?limit=" + limit + (state == null ? "" : "&state=" + state.word())), JobPage.class);
+    }
+
+    public Listing<JobFile> files(String id, FileState state, int limit, @Nullable String cursor)
+            throws InterruptedException {
+        String query = "?state=" + state.word() + "&limit=" + limit
+                + (cursor == null ? "" : "&cursor=" + PercentEncoding.value(cursor));
+        FilePage page = send(get(job(id) + "/files" + query), FilePage.class);
+        return new Listing<>(page.items, page.next);
+    }
+
+    /** A job's own route for bodies, as a remote that takes a PUT for each file. */
+    public HttpSettings intake(String id, RemoteLimits limits) {
+        var files = new Endpoint(
+                uri(job(id) + "/files"), service.headers(), service.tls(), service.stallTimeout(), service.tenant());
+        return HttpSettings.of("service", files, limits);
+    }
+
+    private static String job(String id) {
+        if (id.isBlank()) {
+            throw CommandException.usage("The job's ID is empty");
+        }
+        return "jobs/" + PercentEncoding.value(id.strip());
+    }
+
+    private URI uri(String route) {
+        return URI.create(service.address() + "api/v1/" + route);
+    }
+
+    private Request get(String route) {
+        return request("GET", route, Map.of(), Body.none());
+    }
+
+    private Request request(String method, String route, Map<String, String> more, Body body) {
+        var headers = new HashMap<>(more);
+        headers.put("Accept", "application/json");
+        String target = service.root() + "api/v1/" + route;
+        return new Request(method, target, headers, body, MAX_ANSWER, ReplyTimeout.LONG_BODY);
+    }
+
+    private <T> T send(Request request, Class<T> type) throws InterruptedException {
+        Reply reply;
+        try {
+            reply = connection.send(request).orThrow();
+        } catch (FailureException e) {
+            // Without an answer, only TLS can refuse. The rest of that reason is about a remote's settings.
+            throw e.failure() instanceof Failure.Refused(String reason)
+                    ? CommandException.usage("Cannot speak TLS with %s: %s"
+                            .formatted(address(), reason.replaceFirst("; [^;]*-certificate[^;]*$", "")))
+                    : new CommandException(
+                            Exit.TRY_AGAIN, "No service answers at %s (%s)".formatted(address(), e.getMessage()));
+        }
+        int status = reply.status();
+        if (status == 401) {
+            throw CommandException.usage("The service wants its token: set SLUICE_TOKEN to it");
+        }
+        Exit exit = status >= 500 || status == 429 ? Exit.TRY_AGAIN : Exit.USAGE;
+        var stranger =
+                new CommandException(exit, "%s answered HTTP %d, and not as Sluice does".formatted(address(), status));
+        try {
+            if (status / 100 == 2) {
+                return JobJson.read(reply.body().toString(), type);
+            }
+            String detail = JobJson.read(reply.body().toString(), Problem.class).detail;
+            throw detail == null ? stranger : new CommandException(exit, detail);
+        } catch (UncheckedIOException _) {
+            throw stranger;
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** One class for each command, and {@link dev.sluice.cli.command.SluiceCommand}, which joins them. */
+@NullMarked
+package dev.sluice.cli.command;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,43 @@
+package dev.sluice.cli.run;
+
+import dev.sluice.app.settings.Settings;
+import dev.sluice.app.settings.SettingsFile;
+import dev.sluice.cli.terminal.Terminal;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that say where settings come from. */
+public final class SettingsOptions {
+    @Option(
+            names = "--config",
+            order = 90,
+            paramLabel = "FILE",
+            description = "The settings. Default: sluice.yaml, if it is there.")
+    @Nullable
+    public Path config;
+
+    @Option(names = "--data-dir", order = 91, paramLabel = "DIR", description = "The folder for Sluice's own state.")
+    @Nullable
+    Path dataDir;
+
+    private final Set<String> warned = new HashSet<>();
+
+    /** Reads the settings, with these further flags by their keys. Each warning is shown once. */
+    public Settings load(Terminal terminal, Map<String, String> more) {
+        var flags = new HashMap<>(more);
+        if (dataDir != null) {
+            flags.put("sluice.data-dir", dataDir.toString());
+        }
+        return SettingsFile.load(Optional.ofNullable(config), flags, terminal.env(), warning -> {
+            if (warned.add(warning)) {
+                terminal.tell("Warning: " + warning);
+            }
+        });
+    }
+}

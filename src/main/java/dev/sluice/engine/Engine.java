@@ -1,0 +1,153 @@
+package dev.sluice.engine;
+
+import dev.sluice.engine.background.EngineClock;
+import dev.sluice.engine.cleanup.OrphanCleaner;
+import dev.sluice.engine.cleanup.StoreCleaner;
+import dev.sluice.engine.dispatch.Dispatcher;
+import dev.sluice.engine.dispatch.OutcomeRecorder;
+import dev.sluice.engine.dispatch.Prefetcher;
+import dev.sluice.engine.dispatch.Transfer;
+import dev.sluice.engine.dispatch.TransferTarget;
+import dev.sluice.engine.node.Node;
+import dev.sluice.engine.node.Workers;
+import dev.sluice.engine.outage.SourceBreakers;
+import dev.sluice.engine.outbox.OutboxSender;
+import dev.sluice.engine.queue.Store;
+import dev.sluice.engine.queue.model.Claim;
+import dev.sluice.engine.queue.model.Lease;
+import dev.sluice.engine.scan.Finder;
+import dev.sluice.engine.scan.ScanRunner;
+import dev.sluice.engine.scan.Sources;
+import dev.sluice.engine.spool.Spool;
+import dev.sluice.engine.view.LiveView;
+import dev.sluice.remote.FailureException;
+import dev.sluice.remote.Remote;
+import dev.sluice.remote.capability.Source;
+import dev.sluice.remote.settings.Place;
+import dev.sluice.remote.settings.RemoteSettings;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Moves the files of jobs, and is the one place that knows how its parts fit together. It accepts requests once it is
+ * made, and sends files between {@link #start} and {@link #stop}.
+ */
+public final class Engine {
+    private final Store store;
+    private final Spool spool;
+    private final Sources sources;
+    private final Options options;
+    private final EngineClock clock;
+    private final Map<String, TransferTarget> targets = new HashMap<>();
+    private final OrphanCleaner orphans;
+    private final Node node;
+    private final Jobs jobs;
+    private final Intake intake;
+    private final RemoteControl remotes;
+
+    /** How jobs find their files, how long a finished one is remembered, and how many files one request may add. */
+    public record Options(Finder finder, Duration retention, int maxFilesPerRequest) {}
+
+    /** Assembles the engine over all the remotes of {@code sources}, and clears the spool of what a crash left there. */
+    public Engine(Store store, Spool spool, Sources sources, Options options, EngineClock clock) throws IOException {
+        this.store = store;
+        this.spool = spool;
+        this.sources = sources;
+        this.options = options;
+        this.clock = clock;
+        spool.sweep(store.files()::neededBodies);
+        var breakers = new SourceBreakers(sources);
+        List<RemoteSettings> all =
+                sources.remotes().values().stream().map(Remote::settings).toList();
+        sources.remotes()
+                .forEach((name, remote) -> targets.put(
+                        name,
+                        new TransferTarget(
+                                remote,
+                                Place.of(remote.settings(), all),
+                                store.connection().shared(),
+                                breakers)));
+        node = new Node(store, targets, breakers, this::workers, clock);
+        remotes = new RemoteControl(sources.remotes(), store.remotes(), store.claims(), node);
+        var live = new LiveView(sources.remotes(), store.files(), node);
+        jobs = new Jobs(store.jobs(), store.files(), sources, remotes, live);
+        store.connection().listen(jobs::onChange);
+        orphans = new OrphanCleaner(store.files());
+        intake = new Intake(
+                store.jobs(), store.files(), spool, sources, remotes, live, orphans, options.maxFilesPerRequest());
+        orphans.start();
+    }
+
+    /** Takes up the work in the store, that of a crashed process included. */
+    public void start() {
+        node.start();
+    }
+
+    /** Starts no more requests, lets the open ones end for as long as {@code grace}, and records how far it came. */
+    public void stop(Duration grace) throws InterruptedException {
+        orphans.stop();
+        node.stop(grace);
+    }
+
+    /** Whether the engine is started and in touch with its store. */
+    public boolean ready() {
+        return node.ready();
+    }
+
+    /** How many bytes of bodies this node holds. Never blocks. */
+    public long spoolSize() {
+        return spool.size();
+    }
+
+    /** Making, reading and steering jobs. */
+    public Jobs jobs() {
+        return jobs;
+    }
+
+    /** Adding files. */
+    public Intake intake() {
+        return intake;
+    }
+
+    /** Reading remotes and changing their limits. */
+    public RemoteControl remotes() {
+        return remotes;
+    }
+
+    private Workers workers(Lease lease) {
+        var recorder = new OutcomeRecorder(store.claims(), lease, clock);
+        var dispatchers = new HashMap<String, Dispatcher>();
+        var senders = new HashMap<String, OutboxSender>();
+        targets.forEach((name, target) -> {
+            dispatchers.put(name, dispatcher(target, lease, recorder));
+            if (OutboxSender.serves(target.remote())) {
+                senders.put(name, new OutboxSender(store.outbox(), lease, target.remote(), clock));
+            }
+        });
+        var scans = new ScanRunner(store.scans(), lease, sources, options.finder(), clock);
+        var cleaner = new StoreCleaner(store.cleanup(), spool::delete, options.retention(), clock);
+        return new Workers(lease, dispatchers, recorder, scans, cleaner, senders);
+    }
+
+    private Dispatcher dispatcher(TransferTarget target, Lease lease, OutcomeRecorder recorder) {
+        Transfer.Factory transfers = (id, lane, claim, probe) ->
+                new Transfer(target, this::open, store.parts().checkpoint(lease, claim), clock, id, lane, claim, probe);
+        return new Dispatcher(
+                store.claims(),
+                target,
+                (id, rotation) ->
+                        new Prefetcher(store.claims(), lease, id, target, transfers, recorder, rotation, clock),
+                clock);
+    }
+
+    private Optional<Source> open(Claim.Origin origin) throws FailureException {
+        return switch (origin) {
+            case Claim.OnRemote(String remote, String path) -> sources.open(remote, path);
+            case Claim.InSpool body -> spool.open(body.name());
+        };
+    }
+}

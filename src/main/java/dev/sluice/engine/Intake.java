@@ -1,0 +1,125 @@
+package dev.sluice.engine;
+
+import dev.sluice.engine.cleanup.OrphanCleaner;
+import dev.sluice.engine.job.Code;
+import dev.sluice.engine.job.Job;
+import dev.sluice.engine.job.JobRequest;
+import dev.sluice.engine.job.Keys;
+import dev.sluice.engine.job.ListedFile;
+import dev.sluice.engine.job.Location;
+import dev.sluice.engine.job.Rejection;
+import dev.sluice.engine.queue.FileStore;
+import dev.sluice.engine.queue.JobStore;
+import dev.sluice.engine.queue.model.Idempotency;
+import dev.sluice.engine.queue.model.NewFile;
+import dev.sluice.engine.queue.model.WriteAttempt;
+import dev.sluice.engine.scan.Sources;
+import dev.sluice.engine.spool.Manifest;
+import dev.sluice.engine.spool.Scratch;
+import dev.sluice.engine.spool.Spool;
+import dev.sluice.engine.view.LiveView;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Adding files to jobs. Each request adds all of its files or none. */
+public final class Intake {
+    private final JobStore jobs;
+    private final Spool spool;
+    private final Sources sources;
+    private final FileStore files;
+    private final RemoteControl remotes;
+    private final LiveView live;
+    private final OrphanCleaner orphans;
+    private final int maxFiles;
+
+    Intake(
+            JobStore jobs,
+            FileStore files,
+            Spool spool,
+            Sources sources,
+            RemoteControl remotes,
+            LiveView live,
+            OrphanCleaner orphans,
+            int maxFiles) {
+        this.jobs = jobs;
+        this.files = files;
+        this.spool = spool;
+        this.sources = sources;
+        this.remotes = remotes;
+        this.live = live;
+        this.orphans = orphans;
+        this.maxFiles = maxFiles;
+    }
+
+    /** Adds files that are on {@code file} remotes. It goes through the list once, and keeps none of it in memory. */
+    public Job addListed(String job, Collection<ListedFile> list) {
+        jobs.get(job);
+        checkCount(list.size(), maxFiles);
+        var attempt = new WriteAttempt();
+        try (var listed = new Manifest(scratch())) {
+            for (ListedFile file : list) {
+                remotes.checkSource(file.from());
+                String key = Keys.check(
+                        Objects.requireNonNullElse(file.key(), file.from().name()));
+                listed.add(sources.listed(key, file.from()));
+            }
+            return withLiveJob(files.append(job, listed, attempt)).job();
+        } finally {
+            var _ = attempt.abandon();
+        }
+    }
+
+    /** Room on the spool's disk for what a request needs only while it lasts. */
+    public Scratch scratch() {
+        return spool.scratch();
+    }
+
+    /** Starts taking bodies for a job. */
+    public Bodies bodiesFor(String job) {
+        boolean closed = jobs.get(job).doneAdding();
+        return new Bodies(spool.batch(), orphans, maxFiles, new Bodies.Target() {
+            @Override
+            public void expect(String key) {
+                // The commit checks this too. Here it spares the caller from sending a large body in vain.
+                if (closed && files.find(job, List.of(key)).isEmpty()) {
+                    throw new Rejection(Code.JOB_CLOSED, "The job is closed, and takes no new files");
+                }
+            }
+
+            @Override
+            public FileStore.Appended accept(Collection<NewFile> bodies, WriteAttempt attempt) {
+                return withLiveJob(files.append(job, bodies, attempt));
+            }
+        });
+    }
+
+    /** Starts taking one body that makes a closed job of its own, at its key below this remote's root. */
+    public Bodies bodyFor(String remote, @Nullable String idempotencyKey) {
+        remotes.checkDestination(remote, Code.REMOTE_NOT_FOUND);
+        var request = JobRequest.to(new Location(remote, ""));
+        return new Bodies(spool.batch(), orphans, 1, (bodies, attempt) -> {
+            var body = (NewFile.Body) bodies.iterator().next();
+            Idempotency idempotency = Jobs.idempotency(idempotencyKey, () -> remote + ':' + body.key() + body.sha256());
+            return files.appendAlone(request, body, idempotency, attempt);
+        });
+    }
+
+    static void checkCount(int count, int max) {
+        if (count > max) {
+            throw new Rejection(
+                    Code.TOO_MANY_FILES,
+                    "One request may add at most %d files (sluice.limits.max-files-per-request)".formatted(max));
+        }
+    }
+
+    /** The files are kept by now, so the request must not be refused for want of what is being sent. */
+    private FileStore.Appended withLiveJob(FileStore.Appended added) {
+        try {
+            return new FileStore.Appended(live.of(added.job()), added.repeats());
+        } catch (Rejection _) {
+            return added;
+        }
+    }
+}

@@ -1,0 +1,239 @@
+package dev.sluice.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.engine.job.Code;
+import dev.sluice.engine.job.FileState;
+import dev.sluice.engine.job.Job;
+import dev.sluice.engine.job.JobFile;
+import dev.sluice.engine.job.JobJson;
+import dev.sluice.engine.job.JobRequest;
+import dev.sluice.engine.job.JobState;
+import dev.sluice.engine.job.Keys;
+import dev.sluice.engine.job.Rejection;
+import dev.sluice.engine.queue.Change;
+import dev.sluice.engine.queue.FileStore;
+import dev.sluice.engine.queue.JobStore;
+import dev.sluice.engine.queue.model.Idempotency;
+import dev.sluice.engine.queue.model.LaneId;
+import dev.sluice.engine.queue.model.Steering;
+import dev.sluice.engine.scan.Filter;
+import dev.sluice.engine.scan.Sources;
+import dev.sluice.engine.view.Cursors;
+import dev.sluice.engine.view.JobListener;
+import dev.sluice.engine.view.JobSizes;
+import dev.sluice.engine.view.JobWatcher;
+import dev.sluice.engine.view.Listing;
+import dev.sluice.engine.view.LiveView;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.LongConsumer;
+import java.util.function.Supplier;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Making, reading and steering jobs. Every method that steers one is safe to repeat. */
+public final class Jobs {
+    private static final Logger LOG = Logger.getLogger(Jobs.class);
+    private static final Duration CANCEL_WAIT = Duration.ofSeconds(20);
+    private static final int MAX_IDEMPOTENCY_KEY = 255;
+
+    /** A page of jobs ends early once their locations and globs have this many bytes. */
+    private static final long MAX_PAGE_BYTES = 4 << 20;
+
+    private final JobStore jobs;
+    private final FileStore files;
+    private final Sources sources;
+    private final RemoteControl remotes;
+    private final LiveView live;
+    private final JobWatcher watcher;
+    private final JobSizes sizes;
+
+    Jobs(JobStore jobs, FileStore files, Sources sources, RemoteControl remotes, LiveView live) {
+        this.jobs = jobs;
+        this.files = files;
+        this.sources = sources;
+        this.remotes = remotes;
+        this.live = live;
+        this.watcher = new JobWatcher(ids -> live.of(jobs.find(ids)));
+        this.sizes = new JobSizes(jobs);
+    }
+
+    /** Makes a job. With an idempotency key that was used for the same request before, returns that one's job. */
+    public Job create(JobRequest request, @Nullable String idempotencyKey) {
+        remotes.checkDestination(request.to().remote(), Code.UNKNOWN_REMOTE);
+        if (request.webhook() != null) {
+            remotes.checkWebhook(request.webhook().to());
+        }
+        if (request.from() != null) {
+            remotes.checkSource(request.from());
+            sources.tree(request.from(), request.to(), new Filter(request.include(), request.exclude()));
+        }
+        return live.of(jobs.create(request, idempotency(idempotencyKey, () -> JobJson.write(request))));
+    }
+
+    /** The job as it is now. */
+    public Job get(String id) {
+        return live.of(jobs.get(id));
+    }
+
+    /** The job as soon as it has finished, or as it is when the time is up. */
+    public Job await(String id, Duration timeout) throws InterruptedException {
+        return watcher.await(id, timeout);
+    }
+
+    /**
+     * Tells a listener of the job at once, then four times a second, and as soon as it has finished. With very many
+     * followers each hears less often.
+     *
+     * @return what ends the following
+     */
+    public Runnable follow(String id, JobListener listener) {
+        return watcher.follow(id, size(id), listener);
+    }
+
+    /** The bytes of a job's locations and globs, to learn what reading it takes. Zero if there is no such job. */
+    public long size(String id) {
+        return sizes.of(id);
+    }
+
+    /** A page of jobs, newest first; of any state if that is null. */
+    public Listing<Job> list(@Nullable JobState state, int limit, @Nullable String cursor) {
+        return list(state, limit, cursor, _ -> {});
+    }
+
+    /** As the other, but it first tells the sum of the jobs' {@linkplain #size sizes} to a caller that may refuse it. */
+    public Listing<Job> list(@Nullable JobState state, int limit, @Nullable String cursor, LongConsumer beforeReading) {
+        List<JobStore.Size> next = jobs.sizes(state, Cursors.place(cursor).orElse(null), Cursors.checkLimit(limit) + 1);
+        int count = 0;
+        long bytes = 0;
+        while (count < Math.min(limit, next.size()) && bytes < MAX_PAGE_BYTES) {
+            bytes += next.get(count++).bytes();
+        }
+        beforeReading.accept(bytes);
+        Listing<String> ids = Cursors.page(next.stream().map(JobStore.Size::job).toList(), count, id -> id);
+        List<Job> found = jobs.find(ids.items()).stream()
+                .filter(job -> state == null || job.state() == state)
+                .sorted(Comparator.comparing(Job::id).reversed())
+                .toList();
+        return new Listing<>(live.of(found), ids.next());
+    }
+
+    /** A page of a job's files, in the order of their keys; of any state if that is null. */
+    public Listing<JobFile> files(String id, @Nullable FileState state, int limit, @Nullable String cursor) {
+        String after = Cursors.place(cursor).orElse("");
+        int wanted = Cursors.checkLimit(limit) + 1;
+        Set<String> active = live.activeKeys(id);
+        List<JobFile> stored = switch (state) {
+            case ACTIVE ->
+                files.find(id, active).stream()
+                        .filter(file -> follows(file.key(), after))
+                        .toList();
+            case QUEUED -> files.list(id, state, after, wanted + active.size());
+            case null, default -> files.list(id, state, after, wanted);
+        };
+        List<JobFile> shown = stored.stream()
+                .map(file -> markIfActive(file, active))
+                .filter(file -> state == null || file.state() == state)
+                .toList();
+        return Cursors.page(shown, limit, JobFile::key);
+    }
+
+    /** One of a job's files. */
+    public JobFile file(String id, String key) {
+        return files.find(id, List.of(Keys.check(key))).stream()
+                .findFirst()
+                .map(file -> markIfActive(file, live.activeKeys(id)))
+                .orElseThrow(() ->
+                        new Rejection(Code.FILE_NOT_FOUND, "The job has no file '%s'".formatted(Keys.abbreviate(key))));
+    }
+
+    /** Changes a job's limit, its weight or both. */
+    public Job change(String id, JobChange change) {
+        return live.of(jobs.steer(id, change::applyTo));
+    }
+
+    /** Closes a job to new files, so that it finishes when it is drained. */
+    public Job doneAdding(String id) {
+        return live.of(jobs.doneAdding(id));
+    }
+
+    /** Starts no more of a job's requests. Those that are open end as they would have. */
+    public Job pause(String id) {
+        return live.of(setMode(id, Steering.Mode.PAUSE));
+    }
+
+    /** Ends a pause. */
+    public Job resume(String id) {
+        return live.of(setMode(id, Steering.Mode.RUN));
+    }
+
+    /** Cuts a job's open requests, drops its queued files, and waits a while for that to be done. */
+    public Job cancel(String id) throws InterruptedException {
+        setMode(id, Steering.Mode.CANCEL);
+        return await(id, CANCEL_WAIT);
+    }
+
+    /** Queues a job's failed files, and a failed scan, again. */
+    public Job retry(String id) {
+        return live.of(jobs.retry(id));
+    }
+
+    /**
+     * Takes up a job that has a {@code from} anew: it scans again, and sends all but what it has delivered and is
+     * unchanged. Call it before the engine is started.
+     */
+    public Job rescan(String id) {
+        return live.of(jobs.rescan(id));
+    }
+
+    /** Forgets a finished job. If it holds undelivered bodies that takes {@code force}, and loses them. */
+    public void forget(String id, boolean force) {
+        jobs.forget(id, force);
+    }
+
+    static @Nullable Idempotency idempotency(@Nullable String key, Supplier<String> request) {
+        if (key == null) {
+            return null;
+        }
+        if (key.isBlank() || key.length() > MAX_IDEMPOTENCY_KEY || key.indexOf(0) >= 0) {
+            throw new Rejection(
+                    Code.INVALID_REQUEST, "Idempotency-Key must have 1 to " + MAX_IDEMPOTENCY_KEY + " characters");
+        }
+        return new Idempotency(
+                key, UUID.nameUUIDFromBytes(request.get().getBytes(UTF_8)).toString());
+    }
+
+    void onChange(Change change) {
+        if (change instanceof Change.Finished(String job, JobState state, LaneId lane)) {
+            // Jobs of one file can come by the thousand each second, so only their failures are worth a line.
+            Logger.Level usual = lane.shared() ? Logger.Level.DEBUG : Logger.Level.INFO;
+            LOG.logf(
+                    state == JobState.FAILED ? Logger.Level.WARN : usual,
+                    "Job %s to %s: %s",
+                    job,
+                    lane.remote(),
+                    state.word());
+            watcher.refresh(job);
+        } else if (change instanceof Change.Missed) {
+            watcher.refreshAll();
+        }
+    }
+
+    private Job setMode(String id, Steering.Mode mode) {
+        return jobs.steer(id, now -> new Steering(id, now.version(), mode, now.maxParallel(), now.weight()));
+    }
+
+    private static JobFile markIfActive(JobFile file, Set<String> active) {
+        return file.state() == FileState.QUEUED && active.contains(file.key()) ? file.active() : file;
+    }
+
+    /** Compares as the store does, by bytes. */
+    private static boolean follows(String key, String other) {
+        return Arrays.compareUnsigned(key.getBytes(UTF_8), other.getBytes(UTF_8)) > 0;
+    }
+}

@@ -1,0 +1,85 @@
+package dev.sluice.engine.dispatch;
+
+import dev.sluice.concurrent.flow.Lane;
+import dev.sluice.engine.queue.model.Steering;
+import java.util.List;
+
+/** A job's lanes at the gates of its remote, kept in line with how the job is steered. Safe from any thread. */
+public final class JobLanes {
+    private static final long LARGE_FILE = 8 << 20;
+
+    private final TransferTarget target;
+    private final Lane requests;
+    private final Lane admission;
+    private final Lane largeAdmission;
+
+    // Guarded by this. Until the store has said how the job is steered, its lanes have no files.
+    private Steering steering = new Steering("", -1, Steering.Mode.RUN, null, 1);
+    private int share;
+    private boolean closed;
+
+    /** In a cluster, a job that has a limit gets no slot until this node is given a share of it. */
+    JobLanes(TransferTarget target) {
+        this.target = target;
+        this.requests = target.remote().throttle().gate().lane();
+        this.admission = target.transfers().lane();
+        this.largeAdmission = target.largeTransfers().lane();
+        this.share = target.shared() ? 0 : Lane.UNLIMITED;
+        apply();
+    }
+
+    public Lane requests() {
+        return requests;
+    }
+
+    /** Where a file of this size waits to be admitted. */
+    Lane admission(long size) {
+        return size > LARGE_FILE ? largeAdmission : admission;
+    }
+
+    public synchronized Steering steering() {
+        return steering;
+    }
+
+    public synchronized Steering.Mode mode() {
+        return closed && steering.mode() == Steering.Mode.RUN ? Steering.Mode.PAUSE : steering.mode();
+    }
+
+    synchronized void steer(Steering news) {
+        if (news.version() > steering.version()) {
+            steering = news;
+            apply();
+        }
+    }
+
+    public synchronized int share() {
+        return share;
+    }
+
+    public synchronized void setShare(int share) {
+        this.share = share;
+        apply();
+    }
+
+    /** Pauses for good. */
+    synchronized void close() {
+        closed = true;
+        apply();
+    }
+
+    /** The most requests that the job may have open on this node. */
+    public synchronized int limit() {
+        Integer maxParallel = steering.maxParallel();
+        return mode() != Steering.Mode.RUN ? 0 : maxParallel == null ? Lane.UNLIMITED : Math.min(maxParallel, share);
+    }
+
+    synchronized void apply() {
+        int limit = limit();
+        requests.setWeight(steering.weight());
+        requests.setLimit(limit);
+        for (Lane lane : List.of(admission, largeAdmission)) {
+            lane.setWeight(steering.weight());
+            lane.setLimit(2 * Math.min(limit, target.maxParallel()));
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.sluice.engine.job;
+
+/** The catalogue of errors. Programs match on these, so none is ever renamed. */
+public enum Code {
+    INVALID_REQUEST(400),
+    DIGEST_MISMATCH(400),
+    INVALID_KEY(400),
+    INVALID_LOCATION(400),
+    UNKNOWN_REMOTE(400),
+    UNSUITABLE_REMOTE(400),
+    SOURCE_NOT_FOUND(400),
+    UNAUTHORIZED(401),
+    FORBIDDEN(403),
+    NOT_FOUND(404),
+    JOB_NOT_FOUND(404),
+    FILE_NOT_FOUND(404),
+    REMOTE_NOT_FOUND(404),
+    METHOD_NOT_ALLOWED(405),
+    NOT_ACCEPTABLE(406),
+    REQUEST_TIMEOUT(408),
+    JOB_CLOSED(409),
+    JOB_UNFINISHED(409),
+    KEY_CONFLICT(409),
+    IDEMPOTENCY_CONFLICT(409),
+    UNDELIVERED_BODIES(409),
+    BODY_TOO_LARGE(413),
+    TOO_MANY_FILES(413),
+    JSON_TOO_LARGE(413),
+    UNSUPPORTED_MEDIA_TYPE(415),
+    LAB_BUSY(429),
+    INTERNAL_ERROR(500),
+    UPSTREAM_FAILED(502),
+    STORE_UNAVAILABLE(503),
+    SERVER_BUSY(503),
+    PAGES_BUSY(503),
+    UPSTREAM_TIMEOUT(504),
+    SPOOL_FULL(507);
+
+    private final int status;
+
+    Code(int status) {
+        this.status = status;
+    }
+
+    /** The HTTP status that goes with it. */
+    public int status() {
+        return status;
+    }
+
+    /** As it is written in a problem detail, such as {@code job-not-found}. */
+    public String word() {
+        return EnumNames.of(this);
+    }
+}

@@ -1,0 +1,26 @@
+package dev.sluice.engine.job;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+
+/** Where a file stands. {@code ACTIVE} is never stored: it is a queued file that some node is sending right now. */
+public enum FileState {
+    QUEUED,
+    ACTIVE,
+    DONE,
+    SKIPPED,
+    FAILED,
+    CANCELLED;
+
+    /** The state with this word. */
+    @JsonCreator
+    public static FileState parse(String word) {
+        return EnumNames.parse(FileState.class, "state", word);
+    }
+
+    /** As it is written in JSON. */
+    @JsonValue
+    public String word() {
+        return EnumNames.of(this);
+    }
+}

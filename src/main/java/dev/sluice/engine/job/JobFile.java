@@ -1,0 +1,26 @@
+package dev.sluice.engine.job;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One file of a job.
+ *
+ * @param sha256 known for a body from the start, and for any other file once it is done
+ * @param reason why it is not done, or what went wrong last
+ */
+public record JobFile(
+        String key,
+        FileState state,
+        long size,
+        @Nullable String sha256,
+        int attempts,
+        @Nullable Instant nextAttemptAt,
+        @Nullable Instant deliveredAt,
+        @Nullable String reason) {
+
+    /** This file while it is being sent. */
+    public JobFile active() {
+        return new JobFile(key, FileState.ACTIVE, size, sha256, attempts, null, deliveredAt, reason);
+    }
+}

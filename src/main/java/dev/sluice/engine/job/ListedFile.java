@@ -1,0 +1,18 @@
+package dev.sluice.engine.job;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One entry of a JSON list of files to add.
+ *
+ * @param from a file on a {@code file} remote
+ * @param key left out, the file's own name
+ */
+public record ListedFile(Location from, @Nullable String key) {
+    /** Rejects JSON that leaves out {@code from}. */
+    public ListedFile {
+        if (from == null) {
+            throw new Rejection(Code.INVALID_REQUEST, "Each file needs 'from', a location such as photos:a.jpg");
+        }
+    }
+}

@@ -1,0 +1,204 @@
+package dev.sluice.engine.node;
+
+import dev.sluice.engine.background.BackgroundTask;
+import dev.sluice.engine.background.EngineClock;
+import dev.sluice.engine.dispatch.Dispatcher;
+import dev.sluice.engine.dispatch.Prefetcher;
+import dev.sluice.engine.dispatch.TransferCounters;
+import dev.sluice.engine.dispatch.TransferTarget;
+import dev.sluice.engine.job.Job;
+import dev.sluice.engine.job.Rejection;
+import dev.sluice.engine.outage.CircuitBreaker;
+import dev.sluice.engine.outage.SourceBreakers;
+import dev.sluice.engine.queue.Change;
+import dev.sluice.engine.queue.Store;
+import dev.sluice.engine.queue.model.Activity;
+import dev.sluice.engine.queue.model.Lease;
+import dev.sluice.remote.Remote;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** This process's part in the work. It holds a lease, runs the workers under it, and knows what is being sent. */
+public final class Node implements LeaseRenewer.Holder {
+    private static final Logger LOG = Logger.getLogger(Node.class);
+
+    private final Store store;
+    private final Map<String, TransferTarget> targets;
+    private final SourceBreakers sourceBreakers;
+    private final Function<Lease, Workers> newWorkers;
+    private final RemoteStateSync remoteState;
+    private final @Nullable LeaseRenewer renewer;
+    private final List<BackgroundTask> tasks;
+    private final ReentrantLock changingLease = new ReentrantLock();
+    private volatile @Nullable Workers workers;
+    private volatile boolean stopping;
+
+    /** A node that does nothing until it is started. */
+    public Node(
+            Store store,
+            Map<String, TransferTarget> targets,
+            SourceBreakers sourceBreakers,
+            Function<Lease, Workers> newWorkers,
+            EngineClock clock) {
+        this.store = store;
+        this.targets = targets;
+        this.sourceBreakers = sourceBreakers;
+        this.newWorkers = newWorkers;
+        var remotes = new HashMap<String, Remote>();
+        targets.forEach((name, target) -> remotes.put(name, target.remote()));
+        remoteState = new RemoteStateSync(store.remotes(), remotes, this::resize);
+        if (store.connection().shared()) {
+            remoteState.shareHolds(clock);
+            renewer = new LeaseRenewer(store.leases(), remotes.values(), this, clock);
+            tasks = List.of(remoteState, renewer, new LeaseReaper(store.leases()));
+        } else {
+            renewer = null;
+            tasks = List.of(remoteState);
+        }
+        store.connection().listen(this::onChange);
+        remoteState.read();
+    }
+
+    /** Takes up whatever work the store has, that of a crashed process included. */
+    public void start() {
+        join();
+        tasks.forEach(BackgroundTask::start);
+    }
+
+    /** Lets open requests end for as long as {@code grace}, and hands everything else back. */
+    public void stop(Duration grace) throws InterruptedException {
+        stopping = true;
+        changingLease.lockInterruptibly();
+        try {
+            leave(grace);
+        } finally {
+            changingLease.unlock();
+            tasks.forEach(BackgroundTask::stop);
+        }
+    }
+
+    /** Whether the node is working, and in touch with its store. */
+    public boolean ready() {
+        return workers != null && !stopping && store.connection().writable() && (renewer == null || renewer.healthy());
+    }
+
+    /** What every node is doing, this one first. */
+    public List<Activity> activities() {
+        return Stream.concat(Stream.of(activity()), store.leases().others().stream())
+                .toList();
+    }
+
+    /** Applies what the store knows of the remotes, without waiting to hear of it. */
+    public void readRemotes() {
+        remoteState.read();
+    }
+
+    /** What this process has done for a configured remote since it started. */
+    public TransferCounters counters(String remote) {
+        return Objects.requireNonNull(targets.get(remote), remote).counters();
+    }
+
+    /** Why a job waits for its source on this node, if it does. */
+    public Optional<String> sourceOutage(Job job) {
+        Stream<String> sources = job.from() != null
+                ? Stream.of(job.from().remote())
+                : prefetchers().stream()
+                        .filter(prefetcher ->
+                                prefetcher.lanes().steering().job().equals(job.id()))
+                        .flatMap(prefetcher -> prefetcher.sources().stream());
+        Optional<String> ofScan = workers().flatMap(current -> current.scans().waitsFor(job.id()));
+        return sources.flatMap(name -> ofScan
+                        .or(() -> sourceBreakers
+                                .of(name)
+                                .flatMap(CircuitBreaker::reason)
+                                .filter(_ -> job.files().queued() > 0))
+                        .map(reason -> "Waiting for the source '%s': %s".formatted(name, reason))
+                        .stream())
+                .findFirst();
+    }
+
+    @Override
+    public Optional<Lease> lease() {
+        return workers().map(Workers::lease);
+    }
+
+    @Override
+    public List<Prefetcher> prefetchers() {
+        return workers().map(Workers::prefetchers).orElse(List.of());
+    }
+
+    @Override
+    public Activity activity() {
+        var requests = new HashMap<String, Integer>();
+        targets.forEach((name, target) ->
+                requests.put(name, target.remote().throttle().gate().active()));
+        // A file that has just given up its slot can still look active beside the one that got it.
+        List<Activity.Sending> files = prefetchers().stream()
+                .flatMap(prefetcher -> prefetcher
+                        .window()
+                        .sending()
+                        .limit(prefetcher.lanes().requests().active()))
+                .toList();
+        return new Activity(files, requests);
+    }
+
+    @Override
+    public void rejoin() throws InterruptedException {
+        changingLease.lockInterruptibly();
+        try {
+            if (!stopping) {
+                workers()
+                        .ifPresent(
+                                _ -> LOG.warn("This node's lease has expired; it gives up its files and joins again"));
+                leave(Duration.ZERO);
+                join();
+            }
+        } finally {
+            changingLease.unlock();
+        }
+    }
+
+    private Optional<Workers> workers() {
+        return Optional.ofNullable(workers);
+    }
+
+    private void onChange(Change change) {
+        if (change instanceof Change.RemoteChanged || change instanceof Change.Missed) {
+            remoteState.wake();
+        }
+        workers().ifPresent(current -> current.onChange(change));
+    }
+
+    private void resize() {
+        targets.values().forEach(TransferTarget::resize);
+        workers().ifPresent(current -> current.dispatchers().values().forEach(Dispatcher::resize));
+    }
+
+    private void join() {
+        Workers next = newWorkers.apply(store.leases().join(LeaseRenewer.LEASE));
+        workers = next;
+        next.start();
+    }
+
+    private void leave(Duration grace) throws InterruptedException {
+        Workers last = workers;
+        try {
+            if (last != null) {
+                last.stop(grace);
+                store.leases().leave(last.lease());
+            }
+        } catch (Rejection e) {
+            LOG.warnf("The last files may be sent again: %s", e.detail());
+        }
+        workers = null;
+    }
+}

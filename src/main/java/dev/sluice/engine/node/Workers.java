@@ -1,0 +1,112 @@
+package dev.sluice.engine.node;
+
+import dev.sluice.engine.background.BackgroundTask;
+import dev.sluice.engine.background.Deadline;
+import dev.sluice.engine.background.EngineClock;
+import dev.sluice.engine.cleanup.StoreCleaner;
+import dev.sluice.engine.dispatch.Dispatcher;
+import dev.sluice.engine.dispatch.OutcomeRecorder;
+import dev.sluice.engine.dispatch.Prefetcher;
+import dev.sluice.engine.outbox.OutboxSender;
+import dev.sluice.engine.queue.Change;
+import dev.sluice.engine.queue.model.LaneId;
+import dev.sluice.engine.queue.model.Lease;
+import dev.sluice.engine.queue.model.Steering;
+import dev.sluice.engine.scan.ScanRunner;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * All that a node runs under one lease. None of it outlives {@link #stop}, so nothing can act on an ended lease.
+ *
+ * @param dispatchers by the name of their remote, as the outbox's senders are
+ */
+public record Workers(
+        Lease lease,
+        Map<String, Dispatcher> dispatchers,
+        OutcomeRecorder recorder,
+        ScanRunner scans,
+        StoreCleaner cleaner,
+        Map<String, OutboxSender> senders) {
+    /** How long to wait for things that have been told to stop. */
+    private static final Duration STOP_TIMEOUT = Duration.ofSeconds(5);
+
+    List<Prefetcher> prefetchers() {
+        return dispatchers.values().stream()
+                .flatMap(dispatcher -> dispatcher.prefetchers().stream())
+                .toList();
+    }
+
+    void start() {
+        List.of(recorder, scans, cleaner).forEach(BackgroundTask::start);
+        dispatchers.values().forEach(Dispatcher::start);
+        senders.values().forEach(OutboxSender::start);
+    }
+
+    /** Wakes whoever a change concerns. */
+    void onChange(Change change) {
+        switch (change) {
+            case Change.Queued(LaneId lane) -> dispatcher(lane).ifPresent(it -> it.filesQueued(lane));
+            case Change.Steered(LaneId lane, Steering steering) ->
+                dispatcher(lane).ifPresent(it -> it.steer(lane, steering));
+            case Change.PathsFreed() -> prefetchers().forEach(Prefetcher::pathsFreed);
+            case Change.ScanWanted() -> scans.wake();
+            case Change.ChoreWanted() -> cleaner.wake();
+            case Change.Posted(String remote) ->
+                Optional.ofNullable(senders.get(remote)).ifPresent(OutboxSender::wake);
+            case Change.Missed() -> {
+                dispatchers.values().forEach(Dispatcher::changesMissed);
+                senders.values().forEach(OutboxSender::wake);
+                List.of(scans, cleaner).forEach(BackgroundTask::wake);
+            }
+            case Change.Finished _, Change.RemoteChanged _ -> {}
+        }
+    }
+
+    /**
+     * Lets open requests end for as long as {@code grace}, cuts the rest, and records it all.
+     *
+     * @throws Rejection if the last outcomes cannot be recorded; all has stopped even so
+     */
+    void stop(Duration grace) throws InterruptedException {
+        Deadline graceOver = in(grace);
+        dispatchers.values().forEach(Dispatcher::drain);
+        scans.finish(in(STOP_TIMEOUT));
+        if (!awaitPrefetchers(graceOver)) {
+            prefetchers().forEach(prefetcher -> prefetcher.window().withdraw(_ -> true));
+            awaitPrefetchers(in(STOP_TIMEOUT));
+            prefetchers().forEach(Prefetcher::stop);
+        }
+        for (BackgroundTask task : List.of(recorder, cleaner)) {
+            task.stop();
+            task.join(in(STOP_TIMEOUT));
+        }
+        Deadline lastMessages = in(Duration.ZERO);
+        try {
+            recorder.flush();
+            lastMessages = in(grace.compareTo(STOP_TIMEOUT) < 0 ? grace : STOP_TIMEOUT);
+        } finally {
+            for (OutboxSender sender : senders.values()) {
+                sender.finish(lastMessages);
+            }
+        }
+    }
+
+    private boolean awaitPrefetchers(Deadline deadline) throws InterruptedException {
+        boolean ended = true;
+        for (Prefetcher prefetcher : prefetchers()) {
+            ended &= prefetcher.join(deadline);
+        }
+        return ended;
+    }
+
+    private Optional<Dispatcher> dispatcher(LaneId lane) {
+        return Optional.ofNullable(dispatchers.get(lane.remote()));
+    }
+
+    private static Deadline in(Duration time) {
+        return EngineClock.SYSTEM.in(time);
+    }
+}

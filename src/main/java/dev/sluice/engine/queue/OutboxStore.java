@@ -1,0 +1,33 @@
+package dev.sluice.engine.queue;
+
+import dev.sluice.engine.queue.model.Lease;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Requests that were committed together with the change that calls for them, and are made at least once. */
+public interface OutboxStore {
+    /** Takes a remote's due messages until the lease holds {@code max}, and returns all that it holds. */
+    Due claim(Lease lease, String remote, int max);
+
+    /** Drops a message, delivered or given up. */
+    void remove(Lease lease, Message message);
+
+    /** Counts an attempt, and gives the message back until then. */
+    void postpone(Lease lease, Message message, Instant until);
+
+    /** The messages to send now, and when the next of the others is due. */
+    record Due(List<Message> messages, @Nullable Instant next) {}
+
+    /** One request to make, to a path below its remote's root. */
+    record Message(long id, String path, int attempts, Content content) {}
+
+    /** What a message asks for. */
+    sealed interface Content {}
+
+    /** Post a finished job. */
+    record Webhook(String eventId, String json) implements Content {}
+
+    /** Drop the parts of an unfinished upload. */
+    record Abort(String uploadId) implements Content {}
+}

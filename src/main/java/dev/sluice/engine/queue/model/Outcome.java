@@ -1,0 +1,38 @@
+package dev.sluice.engine.queue.model;
+
+import java.time.Instant;
+
+/** How a claim ended. */
+public sealed interface Outcome {
+    /** The claim that this ends. */
+    Claim claim();
+
+    /**
+     * The remote has the file.
+     *
+     * @param version of the source; parts that were sent of any other are aborted
+     */
+    record Done(Claim claim, Delivery delivery, String version) implements Outcome {}
+
+    /** The job's skip mode left it out. */
+    record Skipped(Claim claim, String reason) implements Outcome {}
+
+    /** Its last attempt is spent. */
+    record Failed(Claim claim, String reason) implements Outcome {}
+
+    /** An attempt is spent, and the next is due later. */
+    record Retry(Claim claim, String reason, Instant at) implements Outcome {}
+
+    /** The remote was in trouble. The file goes to the back of the queue, and no attempt is spent. */
+    record Deferred(Claim claim, String reason) implements Outcome {}
+
+    /** The failure was an outage's. No attempt is spent, and the file is among the first to go when that is over. */
+    record Held(Claim claim, String reason) implements Outcome {}
+
+    /**
+     * This node gives the file back, and it keeps its place.
+     *
+     * @param touched whether a request may have written to its path
+     */
+    record Returned(Claim claim, boolean touched) implements Outcome {}
+}

@@ -1,0 +1,234 @@
+package dev.sluice.engine.spool;
+
+import dev.sluice.engine.job.Code;
+import dev.sluice.engine.job.Rejection;
+import dev.sluice.engine.queue.model.Ids;
+import dev.sluice.remote.FailureException;
+import dev.sluice.remote.capability.Capability;
+import dev.sluice.remote.capability.LocalFile;
+import dev.sluice.remote.capability.Source;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jboss.logging.Logger;
+
+/**
+ * A folder of bodies with a bounded size. A body is written, made durable with {@link BodyBatch#sync}, and only then
+ * named in the store. So a crash can leave a body that no row names, which {@link #sweep} removes, but never a row
+ * without its body.
+ */
+public final class Spool implements Capability.Read, AutoCloseable {
+    private static final Logger LOG = Logger.getLogger(Spool.class);
+    private static final int SWEEP_BATCH = 500;
+    private static final int MAX_WAITING_JOURNALS = 1_024;
+
+    private final Path folder;
+    private final long maxBodySize;
+    private final long maxSize;
+    private final FolderSync folderSync;
+    private final AtomicLong size = new AtomicLong();
+    private final AtomicLong syncs = new AtomicLong();
+    private final ThreadPoolExecutor checkpoints;
+
+    /** Opens the folder, making it if need be. */
+    public Spool(Path folder, long maxBodySize, long maxSize) throws IOException {
+        this.folder = Files.createDirectories(folder);
+        this.maxBodySize = maxBodySize;
+        this.maxSize = maxSize;
+        this.folderSync = new FolderSync(folder);
+        // A sync would keep a fiber's carrier from other fibers. When the queue is full, the request does the work.
+        checkpoints = new ThreadPoolExecutor(
+                0,
+                1,
+                1,
+                TimeUnit.MINUTES,
+                new LinkedBlockingQueue<>(MAX_WAITING_JOURNALS),
+                Thread.ofPlatform().name("sluice-checkpoints").daemon().factory(),
+                new ThreadPoolExecutor.CallerRunsPolicy());
+    }
+
+    /**
+     * Restores what the journals hold, deletes the bodies that nothing needs, and measures the rest. Call it once,
+     * before taking any.
+     *
+     * @param needed picks those of some names that are still needed
+     */
+    public void sweep(Function<List<String>, Set<String>> needed) throws IOException {
+        var journals = new ArrayList<Path>();
+        try (DirectoryStream<Path> found = Files.newDirectoryStream(folder, Journal::isOne)) {
+            found.forEach(journals::add);
+        }
+        for (Path journal : journals) {
+            Journal.replay(journal, name -> !needed.apply(List.of(name)).isEmpty());
+        }
+        try (DirectoryStream<Path> bodies = Files.newDirectoryStream(folder, file -> !Journal.isOne(file))) {
+            var names = new ArrayList<String>();
+            for (Path body : bodies) {
+                size.addAndGet(Files.size(body));
+                names.add(body.getFileName().toString());
+                if (names.size() == SWEEP_BATCH) {
+                    keepOnly(needed, names);
+                }
+            }
+            keepOnly(needed, names);
+        }
+        journals.forEach(this::checkpointLater);
+    }
+
+    /** Counts and measures the bodies in a spool that is not open, and changes nothing. */
+    public static LongSummaryStatistics bodySizes(Path folder) throws IOException {
+        try (Stream<Path> files = Files.list(folder)) {
+            return files.filter(file -> !Journal.isOne(file))
+                    .mapToLong(file -> file.toFile().length())
+                    .summaryStatistics();
+        }
+    }
+
+    /** Starts the bodies of one request. */
+    public BodyBatch batch() {
+        return new BodyBatch(this);
+    }
+
+    /** Room for what a request needs only while it lasts. It does not count towards the spool's size. */
+    public Scratch scratch() {
+        return new Scratch(folder);
+    }
+
+    @Override
+    public Optional<Source> open(String name) throws FailureException {
+        return LocalFile.find(path(name));
+    }
+
+    Path path(String name) {
+        return folder.resolve(name);
+    }
+
+    /** Deletes a finished body, if it is there. */
+    public void delete(String name) {
+        try {
+            long freed = Files.size(path(name));
+            if (Files.deleteIfExists(path(name))) {
+                size.addAndGet(-freed);
+            }
+        } catch (NoSuchFileException e) {
+            LOG.debugf("The body %s was already deleted", name);
+        } catch (IOException e) {
+            warnThatItStays(name, e);
+        }
+    }
+
+    /** How many bytes the spool holds. */
+    public long size() {
+        return size.get();
+    }
+
+    /** How many syncs of files the spool has made. */
+    public long syncs() {
+        return syncs.get();
+    }
+
+    /** Stops making checkpoints. The journals that are left wait for the next start. */
+    @Override
+    public void close() {
+        checkpoints.shutdownNow();
+        try {
+            var _ = checkpoints.awaitTermination(5, TimeUnit.SECONDS);
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    Body create(long announcedSize) {
+        checkBodySize(announcedSize);
+        if (announcedSize > maxSize - size.get()) {
+            throw full();
+        }
+        return new Body(this, Ids.next());
+    }
+
+    void force(FileChannel file) throws IOException {
+        syncs.incrementAndGet();
+        file.force(false);
+    }
+
+    /** Makes the names of all finished bodies durable. Callers that come together share one sync. */
+    void sync() {
+        try {
+            folderSync.sync();
+        } catch (IOException e) {
+            throw unwritable(e);
+        }
+    }
+
+    void checkpointLater(Path journal) {
+        checkpoints.execute(() -> {
+            try {
+                Journal.checkpoint(journal, this);
+            } catch (IOException | Rejection e) {
+                if (!checkpoints.isShutdown()) {
+                    warnThatItStays(journal.getFileName().toString(), e);
+                }
+            }
+        });
+    }
+
+    static void warnThatItStays(String name, Exception why) {
+        LOG.warnf("%s stays in the spool until the next start: %s", name, why);
+    }
+
+    void checkBodySize(long bodySize) {
+        if (bodySize > maxBodySize) {
+            throw new Rejection(
+                    Code.BODY_TOO_LARGE,
+                    "A body may have at most %d bytes (sluice.limits.max-body-size)".formatted(maxBodySize));
+        }
+    }
+
+    void reserve(long bytes) {
+        if (size.addAndGet(bytes) > maxSize) {
+            release(bytes);
+            throw full();
+        }
+    }
+
+    void release(long bytes) {
+        size.addAndGet(-bytes);
+    }
+
+    static Rejection unwritable(IOException failure) {
+        return new Rejection(
+                Code.SPOOL_FULL,
+                "The spool cannot be written (%s). Send it again when there is room"
+                        .formatted(LocalFile.causeOf(failure)),
+                failure);
+    }
+
+    private Rejection full() {
+        return new Rejection(
+                Code.SPOOL_FULL,
+                "The spool may hold at most %d bytes (sluice.limits.max-spool-size). Send it again when there is room"
+                        .formatted(maxSize));
+    }
+
+    private void keepOnly(Function<List<String>, Set<String>> needed, List<String> names) {
+        if (!names.isEmpty()) {
+            Set<String> kept = needed.apply(names);
+            names.stream().filter(name -> !kept.contains(name)).forEach(this::delete);
+            names.clear();
+        }
+    }
+}

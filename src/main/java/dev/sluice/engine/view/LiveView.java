@@ -1,0 +1,88 @@
+package dev.sluice.engine.view;
+
+import dev.sluice.engine.job.Job;
+import dev.sluice.engine.job.JobState;
+import dev.sluice.engine.node.Node;
+import dev.sluice.engine.queue.FileStore;
+import dev.sluice.engine.queue.model.Activity;
+import dev.sluice.remote.Remote;
+import dev.sluice.remote.limit.RemoteStatus;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Adds to what the store says the things that change too fast to be stored: active files, and what holds a job up. */
+public final class LiveView {
+    private final Map<String, Remote> remotes;
+    private final FileStore store;
+    private final Node node;
+
+    public LiveView(Map<String, Remote> remotes, FileStore store, Node node) {
+        this.remotes = remotes;
+        this.store = store;
+        this.node = node;
+    }
+
+    public Job of(Job job) {
+        return of(List.of(job)).getFirst();
+    }
+
+    public List<Job> of(List<Job> jobs) {
+        Map<String, List<Activity.Sending>> sending =
+                jobs.stream().allMatch(job -> job.files().queued() == 0)
+                        ? Map.of()
+                        : sending().collect(Collectors.groupingBy(Activity.Sending::job));
+        return jobs.stream()
+                .map(job -> live(job, sending.getOrDefault(job.id(), List.of())))
+                .toList();
+    }
+
+    public Set<String> activeKeys(String job) {
+        return sending()
+                .filter(file -> file.job().equals(job))
+                .map(Activity.Sending::key)
+                .collect(Collectors.toSet());
+    }
+
+    private Stream<Activity.Sending> sending() {
+        return node.activities().stream().flatMap(activity -> activity.files().stream());
+    }
+
+    private Job live(Job job, List<Activity.Sending> files) {
+        if (job.files().queued() == 0) {
+            boolean scans = job.state() == JobState.RUNNING && job.from() != null;
+            return scans ? job.live(0, 0, node.sourceOutage(job).orElse(null)) : job;
+        }
+        long bytes = files.stream().mapToLong(Activity.Sending::bytes).sum();
+        return job.live(files.size(), bytes, job.state() == JobState.RUNNING ? holdUp(job, files.isEmpty()) : null);
+    }
+
+    private @Nullable String holdUp(Job job, boolean standsStill) {
+        String name = job.to().remote();
+        Remote remote = remotes.get(name);
+        if (remote == null) {
+            return "Waiting for the remote '%s', which is no longer in the settings".formatted(name);
+        }
+        RemoteStatus status = remote.throttle().status();
+        if (status.state() == RemoteStatus.State.HELD && status.problem() != null) {
+            return "Waiting for the remote '%s': %s"
+                    .formatted(name, status.problem().reason());
+        }
+        if (!standsStill) {
+            return null;
+        }
+        return node.sourceOutage(job)
+                .or(() -> Optional.ofNullable(job.from() == null ? absentHolder(job.id()) : null))
+                .orElse(null);
+    }
+
+    private @Nullable String absentHolder(String job) {
+        return store.absentHolder(job)
+                .map("Waiting for the node %s, which holds bodies of this job and is away"::formatted)
+                .orElse(null);
+    }
+}

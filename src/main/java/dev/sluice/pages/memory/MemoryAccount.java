@@ -1,0 +1,45 @@
+package dev.sluice.pages.memory;
+
+import java.util.Optional;
+
+/** Where one page gets its memory from. Sizes are in bytes. Safe from any thread. */
+public interface MemoryAccount {
+    /** For a process that has no budget. */
+    MemoryAccount UNLIMITED = new MemoryAccount() {
+        @Override
+        public long limit() {
+            return Long.MAX_VALUE;
+        }
+
+        @Override
+        public boolean tryReserve(long bytes) {
+            return true;
+        }
+
+        @Override
+        public void adjust(long bytes) {}
+
+        @Override
+        public Optional<Loan> borrow(long bytes) {
+            return Optional.of(() -> {});
+        }
+    };
+
+    /** The most that the page could have if there were no other request. */
+    long limit();
+
+    /** Takes more if that is free now. */
+    boolean tryReserve(long bytes);
+
+    /** Records that the page holds more, or less. It never refuses. */
+    void adjust(long bytes);
+
+    /** Takes memory for the time of one request, and waits a while for it through the await bridge. */
+    Optional<Loan> borrow(long bytes) throws InterruptedException;
+
+    /** Borrowed memory, which closing gives back. */
+    interface Loan extends AutoCloseable {
+        @Override
+        void close();
+    }
+}

@@ -1,0 +1,22 @@
+package dev.sluice.remote.capability;
+
+import java.util.function.LongConsumer;
+
+/**
+ * One file to store.
+ *
+ * @param path where it goes, below the remote's root
+ * @param idempotencyKey the same on every try of this version of this file, so that a partner can drop repeats
+ * @param checkpoint where a transfer in parts keeps its progress
+ * @param progress told, from any thread, of each further number of bytes that are sent or were found already sent. It
+ *     hears nothing while the file waits for its first slot, and at once when that is granted, if only of 0 bytes.
+ *     Told of 0 bytes it may throw a {@link java.util.concurrent.CancellationException}, to keep that request from
+ *     starting; the call then ends with it, once its other requests have ended
+ */
+public record Upload(
+        String path,
+        Source source,
+        String contentType,
+        String idempotencyKey,
+        Checkpoint checkpoint,
+        LongConsumer progress) {}

@@ -1,0 +1,318 @@
+package dev.sluice.remote.limit;
+
+import dev.sluice.concurrent.flow.Gate;
+import dev.sluice.concurrent.flow.Lane;
+import dev.sluice.concurrent.flow.Slot;
+import dev.sluice.concurrent.reactor.Fibers;
+import dev.sluice.remote.Failure;
+import dev.sluice.remote.settings.RemoteLimits;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Owns a remote's gate, and enforces what {@link ThrottlePolicy} decides, the remote's rates, and this node's share of
+ * both. Safe from any thread. Listeners run on the thread that has the news, and must neither block nor throw.
+ */
+public final class Throttle {
+    /** No remote can ask to be left alone for longer. */
+    public static final Duration MAX_HOLD = Duration.ofMinutes(5);
+
+    /** Why a request is cut when this node's share has run out. */
+    public static final Failure.Down LEASE_LOST = new Failure.Down("this node's lease on the remote has run out");
+
+    /** In seconds. */
+    private static final double PACED_AHEAD = 0.05;
+
+    private static final int BUFFER_BUDGET = 16 << 20;
+    private static final int MIN_CHUNK = 4 << 10;
+    private static final int MAX_CHUNK = 256 << 10;
+
+    private final RemoteLimits limits;
+
+    private final Gate gate;
+    private final long origin = System.nanoTime();
+    private final List<Consumer<RequestReport>> requestListeners = new CopyOnWriteArrayList<>();
+    private final List<BiConsumer<Duration, Failure.OfRemote>> holdListeners = new CopyOnWriteArrayList<>();
+    private final List<Runnable> ceilingListeners = new CopyOnWriteArrayList<>();
+    private volatile int maxParallel;
+    private volatile @Nullable Share share;
+    private volatile Failure.@Nullable OfRemote shownOutage;
+
+    // All of the following is guarded by the lock.
+    private final Object lock = new Object();
+    private final ThrottlePolicy policy;
+    private final RateLimiter requests = new RateLimiter();
+    private final RateLimiter bytes = new RateLimiter();
+    private int slots;
+    private long alarm = ThrottlePolicy.NEVER;
+
+    private record Share(int slots, int slotsOfOthers, long validUntil) {}
+
+    /** With {@code hasPassword}, a throttle that risks few requests on a password until the remote has taken it. */
+    public Throttle(RemoteLimits limits, boolean hasPassword) {
+        this.limits = limits;
+
+        maxParallel = limits.maxParallel();
+        gate = new Gate(0);
+        policy = new ThrottlePolicy(limits.maxParallel(), hasPassword);
+        synchronized (lock) {
+            enforce();
+        }
+    }
+
+    /** Where every request to the remote gets its slot. Callers make lanes at it, and leave its limit alone. */
+    public Gate gate() {
+        return gate;
+    }
+
+    /** The limit, configured or overridden. */
+    public int maxParallel() {
+        return maxParallel;
+    }
+
+    /** Overrides the configured limit. */
+    public void setMaxParallel(int maxParallel) {
+        if (maxParallel < 1 || maxParallel > RemoteLimits.MAX_PARALLEL) {
+            throw new IllegalArgumentException(
+                    "A remote's limit must be from 1 to " + RemoteLimits.MAX_PARALLEL + ", not " + maxParallel);
+        }
+        synchronized (lock) {
+            if (maxParallel == this.maxParallel) {
+                return;
+            }
+            this.maxParallel = maxParallel;
+            policy.setMaxParallel(maxParallel);
+            enforce();
+        }
+        ceilingListeners.forEach(Runnable::run);
+    }
+
+    /**
+     * Confines this node to its share of a limit that several nodes have in common. The rates are divided as the slots
+     * in use are.
+     * Past the deadline no request begins, and those that are sending are cut at their next chunk.
+     *
+     * @param validUntilNanos on the clock of {@link System#nanoTime}
+     */
+    public void setShare(int slots, int slotsOfOthers, long validUntilNanos) {
+        synchronized (lock) {
+            share = new Share(slots, slotsOfOthers, validUntilNanos);
+            enforce();
+        }
+        ceilingListeners.forEach(Runnable::run);
+    }
+
+    /** Stops the remote for a time, as another node was asked to. Listeners of {@link #onHold} do not hear of it. */
+    public void hold(Duration time, Failure.OfRemote why) {
+        synchronized (lock) {
+            policy.hold(capped(time).toNanos(), why, now());
+            enforce();
+        }
+    }
+
+    /** Has the status say that the remote is held, by someone who holds back its files; null ends that. */
+    public void showOutage(Failure.@Nullable OfRemote outage) {
+        shownOutage = outage;
+    }
+
+    /** Lets requests through to a remote that is held as busy or down, to see whether it still is. */
+    public void probeNow() {
+        synchronized (lock) {
+            policy.probeNow();
+            enforce();
+        }
+    }
+
+    /** Takes back what was concluded from the latest refusals, which have turned out to be about one file. */
+    public void forgive() {
+        synchronized (lock) {
+            policy.forgive();
+            enforce();
+        }
+    }
+
+    /** Listens for each time that the remote asks this node to stay away. */
+    public void onHold(BiConsumer<Duration, Failure.OfRemote> listener) {
+        holdListeners.add(listener);
+    }
+
+    /** Listens for the end of each request. */
+    public void onRequest(Consumer<RequestReport> listener) {
+        requestListeners.add(listener);
+    }
+
+    /** Listens for changes of {@link #ceiling}. */
+    public void onCeiling(Runnable listener) {
+        ceilingListeners.add(listener);
+    }
+
+    /** How things stand. The working limit is the remote's, whatever this node's share of it. */
+    public RemoteStatus status() {
+        Share mine = share;
+        if (mine != null && mine.slots > 0 && leaseLost()) {
+            return new RemoteStatus(maxParallel, 0, gate.active(), RemoteStatus.State.HELD, LEASE_LOST);
+        }
+        RemoteStatus status;
+        synchronized (lock) {
+            status = policy.status(maxParallel, gate.active(), now());
+        }
+        Failure.OfRemote outage = shownOutage;
+        return outage == null || status.state() == RemoteStatus.State.HELD
+                ? status
+                : new RemoteStatus(maxParallel, 0, status.active(), RemoteStatus.State.HELD, outage);
+    }
+
+    /** The most requests, and so the most connections, that this node may have, however well the remote does. */
+    public int ceiling() {
+        Share mine = share;
+        return mine == null ? maxParallel : Math.min(maxParallel, mine.slots);
+    }
+
+    /** Whether this node has a share, and its deadline has passed. */
+    public boolean leaseLost() {
+        Share mine = share;
+        return mine != null && System.nanoTime() - mine.validUntil >= 0;
+    }
+
+    /**
+     * How many bytes a request should send at a time: few enough that the buffers of all slots fit a fixed budget, and
+     * that under a byte rate no request falls silent for long.
+     */
+    public int chunkSize() {
+        long budget = limits.maxBytesPerSecond() > 0
+                ? Math.min(BUFFER_BUDGET, limits.maxBytesPerSecond() / 4)
+                : BUFFER_BUDGET;
+        return Math.clamp(budget / maxParallel, MIN_CHUNK, MAX_CHUNK);
+    }
+
+    /** Parks this fiber until one request may begin. For the remote's own use. */
+    public Permit admit(Lane lane) throws InterruptedException {
+        while (true) {
+            Slot slot = lane.take();
+            Permit permit = null;
+            try {
+                paceRequest();
+                permit = begin(lane, slot);
+            } finally {
+                if (permit == null) {
+                    slot.close();
+                }
+            }
+            if (permit != null) {
+                return permit;
+            }
+        }
+    }
+
+    /** Gives null if a hold began after the slot was granted; the gate is then shut, so asking again does not spin. */
+    private @Nullable Permit begin(Lane lane, Slot slot) {
+        synchronized (lock) {
+            long now = now();
+            Permit permit = policy.admits(now) ? new Permit(this, lane, slot, policy.begin(now)) : null;
+            enforce();
+            return permit;
+        }
+    }
+
+    void paceRequest() throws InterruptedException {
+        pace(requests, 1, limits.maxRequestsPerSecond());
+    }
+
+    void paceBytes(int count) throws InterruptedException {
+        pace(bytes, count, (double) limits.maxBytesPerSecond());
+    }
+
+    void end(ThrottlePolicy.Ticket ticket, @Nullable Failure failure, Duration retryAfter) {
+        Duration hold = capped(retryAfter);
+        synchronized (lock) {
+            policy.end(ticket, failure, hold.toNanos(), now());
+            enforce();
+        }
+        if (hold.isPositive() && failure instanceof Failure.OfRemote problem) {
+            holdListeners.forEach(listener -> listener.accept(hold, problem));
+        }
+    }
+
+    void abandon(ThrottlePolicy.Ticket ticket) {
+        synchronized (lock) {
+            policy.abandon(ticket, now());
+            enforce();
+        }
+    }
+
+    void tell(long begun, long sent, RequestReport.Outcome outcome) {
+        if (!requestListeners.isEmpty()) {
+            var report = new RequestReport(Duration.ofNanos(System.nanoTime() - begun), sent, outcome);
+            requestListeners.forEach(listener -> listener.accept(report));
+        }
+    }
+
+    private void pace(RateLimiter pace, int amount, double perSecond) throws InterruptedException {
+        if (perSecond == 0 || amount == 0) {
+            return;
+        }
+        long wait;
+        synchronized (lock) {
+            wait = pace.book(amount, perSecond * partOfRates(), now());
+        }
+        if (wait > 0) {
+            Fibers.sleep(Duration.ofNanos(wait));
+        }
+    }
+
+    /** A request that outlives this node's share still has to finish, so this never falls to nothing. */
+    double partOfRates() {
+        Share mine = share;
+        return mine == null ? 1 : (double) Math.max(1, mine.slots) / (Math.max(1, mine.slots) + mine.slotsOfOthers);
+    }
+
+    /** Brings the gate into line with the policy and the share, and sets an alarm for when time will change them. */
+    private void enforce() {
+        long now = now();
+        int allowed = policy.slots(now);
+        if (limits.maxRequestsPerSecond() > 0) {
+            // A slot is past pausing and past taking turns, so only the next few may wait for the rate in one.
+            allowed = (int) Math.min(allowed, policy.open() + Math.ceil(limits.maxRequestsPerSecond() * PACED_AHEAD));
+        }
+        long next = policy.nextChange(now);
+        Share mine = share;
+        if (mine != null) {
+            long deadline = mine.validUntil - origin;
+            allowed = now < deadline ? Math.min(allowed, mine.slots) : 0;
+            next = now < deadline ? Math.min(next, deadline) : next;
+        }
+        if (next < alarm) {
+            long due = next;
+            alarm = due;
+            CompletableFuture.delayedExecutor(due - now, TimeUnit.NANOSECONDS, Thread::startVirtualThread)
+                    .execute(() -> ring(due));
+        }
+        if (allowed != slots) {
+            slots = allowed;
+            gate.setLimit(allowed);
+        }
+    }
+
+    private void ring(long due) {
+        synchronized (lock) {
+            if (alarm == due) {
+                alarm = ThrottlePolicy.NEVER;
+                enforce();
+            }
+        }
+    }
+
+    private long now() {
+        return System.nanoTime() - origin;
+    }
+
+    private static Duration capped(Duration hold) {
+        return hold.compareTo(MAX_HOLD) > 0 ? MAX_HOLD : hold;
+    }
+}

@@ -1,0 +1,67 @@
+package dev.sluice.remote.settings;
+
+import java.time.Duration;
+
+/**
+ * How hard a remote may be worked.
+ *
+ * @param maxRequestsPerSecond zero for no limit
+ * @param maxBytesPerSecond zero for no limit
+ * @param rejectionTimeout how long files that are all turned down alike wait, before that counts against them
+ * @param outageTimeout the same for files that all get no answer
+ */
+public record RemoteLimits(
+        int maxParallel,
+        int maxAttempts,
+        double maxRequestsPerSecond,
+        long maxBytesPerSecond,
+        Duration rejectionTimeout,
+        Duration outageTimeout) {
+    /** The largest limit that a remote or a job may have. */
+    public static final int MAX_PARALLEL = 4096;
+
+    /** The limits of a remote that states none. */
+    public static final RemoteLimits DEFAULT = new RemoteLimits(16, 10, 0, 0);
+
+    /** Limits with the usual timeouts. */
+    public RemoteLimits(int maxParallel, int maxAttempts, double maxRequestsPerSecond, long maxBytesPerSecond) {
+        this(
+                maxParallel,
+                maxAttempts,
+                maxRequestsPerSecond,
+                maxBytesPerSecond,
+                Duration.ofMinutes(1),
+                Duration.ofDays(1));
+    }
+
+    /** Reads the keys that every type takes. */
+    public static RemoteLimits read(SettingsSection section) {
+
+        return new RemoteLimits(
+                section.integer("max-parallel", 1, MAX_PARALLEL).orElse(DEFAULT.maxParallel()),
+                section.integer("max-attempts", 1, 1_000_000).orElse(DEFAULT.maxAttempts()),
+                section.value("max-requests-per-second", RemoteLimits::rate).orElse(DEFAULT.maxRequestsPerSecond()),
+                section.value("max-bytes-per-second", Units::size).orElse(DEFAULT.maxBytesPerSecond()),
+                section.duration("rejection-timeout").orElse(DEFAULT.rejectionTimeout()),
+                section.duration("outage-timeout").orElse(DEFAULT.outageTimeout()));
+    }
+
+    /** These limits with another {@code maxParallel}. */
+    public RemoteLimits withMaxParallel(int maxParallel) {
+        return new RemoteLimits(
+                maxParallel, maxAttempts, maxRequestsPerSecond, maxBytesPerSecond, rejectionTimeout, outageTimeout);
+    }
+
+    /** These limits with another byte rate. */
+    public RemoteLimits withMaxBytesPerSecond(long maxBytesPerSecond) {
+        return new RemoteLimits(
+                maxParallel, maxAttempts, maxRequestsPerSecond, maxBytesPerSecond, rejectionTimeout, outageTimeout);
+    }
+
+    private static double rate(String text) {
+        if (!text.matches("\\d{1,9}(\\.\\d{1,4})?|\\.\\d{1,4}")) {
+            throw new IllegalArgumentException("'" + text + "' is not a number such as 50 or 0.5");
+        }
+        return Double.parseDouble(text);
+    }
+}

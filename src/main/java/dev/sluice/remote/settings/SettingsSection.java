@@ -1,0 +1,85 @@
+package dev.sluice.remote.settings;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** One section of the settings, as typed values. Keys are relative to it, and the empty key is the section itself. */
+public interface SettingsSection {
+    /** A value, without the spaces around it. An empty one is none. */
+    Optional<String> text(String key);
+
+    Optional<Secret> secret(String key);
+
+    /** An absolute path. A relative one starts at the file's folder if the file gave it, and else at the working one. */
+    Optional<Path> path(String key);
+
+    /** The keys below one whose names are the operator's own, as those of headers are. */
+    List<String> namesBelow(String key);
+
+    /** The process's variables, for what other tools also read from them. */
+    Map<String, String> env();
+
+    /** The error for a key that must have a value. */
+    RuntimeException missing(String key, String advice);
+
+    /** The error for a value that cannot be used. The cause must hold no secret. */
+    RuntimeException bad(String key, String cause);
+
+    /** Tells the operator of a setting that works, but may not do what was meant. */
+    void warn(String key, String doubt);
+
+    default String required(String key, String advice) {
+        return text(key).orElseThrow(() -> missing(key, advice));
+    }
+
+    /** Converts a value. The message of an {@link IllegalArgumentException} becomes the cause that the operator reads. */
+    default <T> Optional<T> value(String key, Function<String, T> convert) {
+        try {
+            return text(key).map(convert);
+        } catch (IllegalArgumentException e) {
+            throw bad(key, String.valueOf(e.getMessage()));
+        }
+    }
+
+    default Optional<Integer> integer(String key, int min, int max) {
+        return value(key, text -> {
+            if (!text.matches("\\+?\\d{1,10}") || Long.parseLong(text) < min || Long.parseLong(text) > max) {
+                throw new IllegalArgumentException("'" + text + "' is not a whole number from " + min + " to " + max);
+            }
+            return Integer.parseInt(text);
+        });
+    }
+
+    default Optional<Long> size(String key, long min, long max, String range) {
+        return value(key, text -> {
+            long size = Units.size(text);
+            if (size < min || size > max) {
+                throw new IllegalArgumentException("must be " + range + ", not " + text);
+            }
+            return size;
+        });
+    }
+
+    default Optional<Duration> duration(String key) {
+        return value(key, text -> {
+            Duration duration = Units.duration(text);
+            if (!duration.isPositive()) {
+                throw new IllegalArgumentException("must be longer than 0");
+            }
+            return duration;
+        });
+    }
+
+    default Optional<Boolean> bool(String key) {
+        return value(key, text -> switch (text.toLowerCase(Locale.ROOT)) {
+            case "true", "yes", "on", "y", "1" -> true;
+            case "false", "no", "off", "n", "0" -> false;
+            default -> throw new IllegalArgumentException("'" + text + "' is neither true nor false");
+        });
+    }
+}

@@ -1,0 +1,53 @@
+package dev.sluice.remote.settings;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A destination that is given as a URL, in place of a remote in the settings.
+ *
+ * @param path below the remote's root, with no slash at either end
+ * @param warnings what works, but may not be meant
+ */
+public record UrlRemote(RemoteSettings settings, String path, List<String> warnings) {
+    /** The name that such a remote has in locations. */
+    public static final String NAME = "destination";
+
+    /** One whose root is the URL itself. */
+    public UrlRemote(RemoteSettings settings) {
+        this(settings, "", List.of());
+    }
+
+    /** Whether a destination is written as a URL, of whatever scheme. */
+    public static boolean isUrl(String destination) {
+        return destination.matches("(?s)[A-Za-z][A-Za-z0-9+.-]*://.*");
+    }
+
+    /**
+     * A URL, and what the command gives with it.
+     *
+     * @param scheme in small letters
+     * @param rest what follows {@code ://}
+     * @param headers each as {@code Name: value}
+     */
+    public record Url(
+            String scheme,
+            String rest,
+            List<String> headers,
+            Optional<String> tenant,
+            RemoteLimits limits,
+            Map<String, String> env) {
+        /** Adds the headers and the tenant. */
+        public Endpoint applyTo(Endpoint endpoint) {
+            for (String header : headers) {
+                String[] parts = header.split(":", 2);
+                if (parts.length < 2) {
+                    throw new IllegalArgumentException("write a header as 'Name: value'");
+                }
+                endpoint = endpoint.withHeader(parts[0].strip(), parts[1]);
+            }
+            return endpoint.withTenant(tenant);
+        }
+    }
+}

@@ -1,0 +1,116 @@
+package dev.sluice.store.cluster;
+
+import dev.sluice.engine.job.JobJson;
+import dev.sluice.engine.queue.Change;
+import dev.sluice.engine.queue.LeaseStore;
+import dev.sluice.engine.queue.model.Activity;
+import dev.sluice.engine.queue.model.Lease;
+import dev.sluice.store.db.Columns;
+import dev.sluice.store.db.Database;
+import dev.sluice.store.db.Transaction;
+import dev.sluice.store.queue.DeliveryRows;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jdbi.v3.core.statement.Query;
+
+/** The nodes that work on the queue. */
+public final class SqlLeases implements LeaseStore {
+    private static final long NEVER = Long.MAX_VALUE / 2;
+
+    private final Database database;
+    private final String node;
+
+    public SqlLeases(Database database, String node) {
+        this.database = database;
+        this.node = node;
+    }
+
+    @Override
+    public Lease join(Duration length) {
+        return database.write(transaction -> {
+            // A data folder has one process at a time, so an earlier lease of this node is a dead one's. In a shared
+            // database it is left to expire, in case the folder was copied to a node that is alive.
+            if (!database.shared()) {
+                end(transaction, transaction.sql().createQuery("DELETE FROM leases RETURNING id"));
+            }
+            return new Lease(transaction
+                    .sql()
+                    .createQuery(
+                            "INSERT INTO leases (holder, expires_at, activity) VALUES (:node, <now> + :millis, :activity) RETURNING id")
+                    .bind("node", node)
+                    .bind("millis", database.shared() ? length.toMillis() : NEVER)
+                    .bind("activity", "")
+                    .mapTo(Long.class)
+                    .one());
+        });
+    }
+
+    @Override
+    public Optional<Map<Scope, Grant>> renew(Lease lease, Duration length, List<Demand> demands, Activity activity) {
+        return database.write(transaction -> {
+            // The lock comes first, so that no node takes these shares for expired while their lease is being renewed.
+            transaction.sql().select("SELECT <lockShares>").mapToMap().one();
+            int renewed = transaction
+                    .sql()
+                    .createUpdate(
+                            "UPDATE leases SET expires_at = <now> + :millis, activity = :activity WHERE id = :id AND expires_at > <now>")
+                    .bind("millis", length.toMillis())
+                    .bind("activity", JobJson.write(activity))
+                    .bind("id", lease.id())
+                    .execute();
+            return renewed == 0 ? Optional.empty() : Optional.of(ShareRows.settle(transaction.sql(), lease, demands));
+        });
+    }
+
+    @Override
+    public void leave(Lease lease) {
+        database.run(transaction ->
+                end(transaction, transaction.sql().select("DELETE FROM leases WHERE id = ? RETURNING id", lease.id())));
+    }
+
+    @Override
+    public void reap() {
+        database.run(
+                transaction -> end(
+                        transaction,
+                        transaction
+                                .sql()
+                                .select(
+                                        "DELETE FROM leases WHERE id IN (SELECT id FROM leases WHERE <now> >= expires_at <skipLocked>) RETURNING id")));
+    }
+
+    @Override
+    public List<Activity> others() {
+        if (!database.shared()) {
+            return List.of();
+        }
+        return database.read(sql -> sql.select(
+                        "SELECT activity FROM leases WHERE holder <> ? AND expires_at > <now> AND activity <> ''", node)
+                .mapTo(String.class)
+                .map(json -> JobJson.read(json, Activity.class))
+                .list());
+    }
+
+    /** Frees all that the leases held whose rows this statement deletes. */
+    private static void end(Transaction transaction, Query deletion) {
+        List<Long> ended = deletion.mapTo(Long.class).list();
+        if (ended.isEmpty()) {
+            return;
+        }
+        DeliveryRows.invalidate(transaction, "lease", ended);
+        for (String statement : List.of(
+                "DELETE FROM claims WHERE lease IN <ids>",
+                "DELETE FROM shares WHERE lease IN <ids>",
+                "UPDATE outbox SET lease = NULL WHERE lease IN <ids>",
+                "UPDATE jobs SET scan_lease = NULL WHERE scanning AND scan_lease IN <ids>")) {
+            transaction
+                    .sql()
+                    .createUpdate(statement)
+                    .bind("ids", Columns.ids(ended))
+                    .execute();
+        }
+        transaction.announce(new Change.Missed());
+    }
+}

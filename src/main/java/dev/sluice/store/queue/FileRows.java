@@ -1,0 +1,97 @@
+package dev.sluice.store.queue;
+
+import dev.sluice.engine.job.FileState;
+import dev.sluice.engine.job.Location;
+import dev.sluice.engine.queue.model.NewFile;
+import dev.sluice.store.db.BatchStatement;
+import dev.sluice.store.db.Columns;
+import dev.sluice.store.db.Transaction;
+import java.time.InstantSource;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What both ways of adding files do to their rows: look for the keys that are taken, and insert the rest. */
+public final class FileRows {
+    private final String node;
+    private final InstantSource clock;
+
+    /** A file that a job already has. */
+    record Known(
+            long id,
+            String key,
+            FileState state,
+            boolean sendable,
+            long size,
+            long modified,
+            @Nullable Location source,
+            @Nullable String bodySha256) {}
+
+    public FileRows(String node, InstantSource clock) {
+        this.node = node;
+        this.clock = clock;
+    }
+
+    static Map<String, Known> known(Transaction transaction, JobRow job, List<? extends NewFile> files) {
+        return transaction
+                .sql()
+                .createQuery("""
+                        SELECT id, key, state, sendable, size, modified, source, body, sha256
+                        FROM files WHERE job = :job AND key IN <texts>""")
+                .bind("job", job.number())
+                .bind("texts", Columns.texts(files.stream().map(NewFile::key).toList()))
+                .map((row, _) -> new Known(
+                        row.getLong("id"),
+                        row.getString("key"),
+                        FileState.parse(row.getString("state")),
+                        row.getBoolean("sendable"),
+                        row.getLong("size"),
+                        row.getLong("modified"),
+                        Columns.location(row, "source"),
+                        row.getString("body") == null ? null : row.getString("sha256")))
+                .collectToMap(Known::key, known -> known);
+    }
+
+    /** Inserts files whose keys are free, and counts them in. */
+    void insert(Transaction transaction, JobRow job, Collection<? extends NewFile> files, CountChange counts) {
+        if (files.isEmpty()) {
+            return;
+        }
+        long now = clock.millis();
+        try (var rows = new BatchStatement(transaction, """
+                INSERT INTO files (job, lane, key, size, added_at, queued_at, state, sendable, modified, source,
+                    body, holder, body_path, content_type, sha256, reason)
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")) {
+            for (NewFile file : files) {
+                FileState state = file instanceof NewFile.Unsendable fault ? fault.state() : FileState.QUEUED;
+                rows.set(job.number())
+                        .set(job.lane().number())
+                        .set(file.key())
+                        .set(file.size())
+                        .set(now)
+                        .set(now);
+                rows.set(state.word()).set(state == FileState.QUEUED);
+                setOrigin(rows, job, file);
+                rows.set(file instanceof NewFile.Unsendable fault ? Columns.reason(fault.reason()) : null)
+                        .next();
+                counts.add(state, 1, file.size());
+            }
+            rows.execute();
+        }
+    }
+
+    private void setOrigin(BatchStatement rows, JobRow job, NewFile file) {
+        switch (file) {
+            case NewFile.Scanned scanned -> rows.set(scanned.modified()).setNoText(6);
+            case NewFile.Listed listed ->
+                rows.set(listed.modified()).set(listed.source().toString()).setNoText(5);
+            case NewFile.Unsendable _ -> rows.set(0L).setNoText(6);
+            case NewFile.Body body -> {
+                Location to = job.job().to();
+                rows.set(0L).setNoText(1).set(body.name()).set(node).set(to.remote() + ":" + to.prefix() + body.key());
+                rows.set(body.contentType()).set(body.sha256());
+            }
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.sluice.store.queue;
+
+import dev.sluice.engine.job.Job;
+import dev.sluice.engine.job.JobState;
+import dev.sluice.engine.job.Location;
+import dev.sluice.engine.job.Notify;
+import dev.sluice.engine.job.Skip;
+import dev.sluice.engine.queue.model.LaneId;
+import dev.sluice.engine.queue.model.Steering;
+import dev.sluice.store.db.Columns;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import org.jdbi.v3.core.statement.StatementContext;
+import org.jspecify.annotations.Nullable;
+
+/** A row of the jobs table: the job as callers see it, and what only the store needs. */
+record JobRow(
+        long number,
+        LaneId lane,
+        Job job,
+        Steering steering,
+        boolean scanning,
+        long scanLease,
+        @Nullable String scanFailure,
+        @Nullable String fingerprint) {
+
+    static JobRow of(ResultSet row, StatementContext unused) throws SQLException {
+        Job job = job(row);
+        long number = row.getLong("number");
+        long sharedLane = row.getLong("shared_lane");
+        Steering.Mode mode = row.getBoolean("cancelling")
+                ? Steering.Mode.CANCEL
+                : job.state() == JobState.PAUSED ? Steering.Mode.PAUSE : Steering.Mode.RUN;
+        return new JobRow(
+                number,
+                new LaneId(sharedLane == 0 ? number : sharedLane, job.to().remote()),
+                job,
+                new Steering(job.id(), row.getLong("steering"), mode, job.maxParallel(), job.weight()),
+                row.getBoolean("scanning"),
+                row.getLong("scan_lease"),
+                row.getString("scan_failure"),
+                row.getString("fingerprint"));
+    }
+
+    boolean cancelling() {
+        return steering.mode() == Steering.Mode.CANCEL;
+    }
+
+    private static Job job(ResultSet row) throws SQLException {
+        long queued = row.getLong("queued");
+        long done = row.getLong("done");
+        long skipped = row.getLong("skipped");
+        long failed = row.getLong("failed");
+        long cancelled = row.getLong("cancelled");
+        Location webhook = Columns.location(row, "notify");
+        return new Job(
+                row.getString("id"),
+                JobState.parse(row.getString("state")),
+                Columns.location(row, "source"),
+                Location.parse(row.getString("remote") + ":" + row.getString("prefix")),
+                Columns.integer(row, "max_parallel"),
+                row.getInt("weight"),
+                Columns.texts(row, "include_globs"),
+                Columns.texts(row, "exclude_globs"),
+                Skip.parse(row.getString("skip")),
+                webhook == null ? null : new Notify(webhook),
+                row.getBoolean("done_adding"),
+                row.getString("reason"),
+                Instant.ofEpochMilli(row.getLong("created_at")),
+                Columns.time(row, "finished_at"),
+                new Job.FileCounts(
+                        queued + done + skipped + failed + cancelled, queued, 0, done, skipped, failed, cancelled),
+                new Job.ByteCounts(
+                        row.getLong("bytes_total"), row.getLong("bytes_done"), row.getLong("bytes_skipped"), 0));
+    }
+}

@@ -1,0 +1,175 @@
+package dev.sluice.store.queue;
+
+import dev.sluice.engine.job.Code;
+import dev.sluice.engine.job.FileState;
+import dev.sluice.engine.job.Job;
+import dev.sluice.engine.job.JobRequest;
+import dev.sluice.engine.job.JobState;
+import dev.sluice.engine.job.Keys;
+import dev.sluice.engine.job.Rejection;
+import dev.sluice.engine.queue.Change;
+import dev.sluice.engine.queue.model.Idempotency;
+import dev.sluice.engine.queue.model.Ids;
+import dev.sluice.store.db.Columns;
+import dev.sluice.store.db.Transaction;
+import java.time.InstantSource;
+import java.util.Objects;
+import java.util.Optional;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Query;
+import org.jspecify.annotations.Nullable;
+
+/** What several kinds of write do to a job's row: make it, lock it, count its files, and finish it. */
+public final class JobRows {
+    private static final String BY_ID = "SELECT * FROM jobs WHERE id = :id AND NOT forgotten";
+
+    private final InstantSource clock;
+
+    public JobRows(InstantSource clock) {
+        this.clock = clock;
+    }
+
+    static JobRow read(Handle sql, String id) {
+        return find(sql, BY_ID, id).orElseThrow(() -> notFound(id));
+    }
+
+    static JobRow lock(Transaction transaction, String id) {
+        return lockIfKnown(transaction, id).orElseThrow(() -> notFound(id));
+    }
+
+    static Optional<JobRow> lockIfKnown(Transaction transaction, String id) {
+        return find(transaction.sql(), BY_ID + " <forUpdate>", id);
+    }
+
+    /** A statement that sets these columns of a job's row, to be bound and passed to {@link #settle}. */
+    static Query set(Transaction transaction, String id, String assignments) {
+        return transaction
+                .sql()
+                .createQuery("UPDATE jobs SET " + assignments + " WHERE id = :id RETURNING *")
+                .bind("id", id);
+    }
+
+    /** Makes a job's row; a closed one if it has a shared lane. Empty if the idempotency key is taken. */
+    Optional<JobRow> insert(
+            Transaction transaction, JobRequest request, @Nullable Long sharedLane, @Nullable Idempotency idempotency) {
+        return transaction
+                .sql()
+                .createQuery("""
+                        INSERT INTO jobs (id, shared_lane, remote, prefix, source, include_globs, exclude_globs, skip, notify,
+                            idempotency_key, fingerprint, max_parallel, weight, done_adding, scanning, created_at)
+                        VALUES (:id, :sharedLane, :remote, :prefix, :source, :include, :exclude, :skip, :notify,
+                            :key, :fingerprint, :maxParallel, :weight, :closed, :scanning, :now)
+                        ON CONFLICT DO NOTHING RETURNING *""")
+                .bind("id", Ids.next())
+                .bind("sharedLane", sharedLane)
+                .bind("remote", request.to().remote())
+                .bind("prefix", request.to().prefix())
+                .bind("source", request.from() == null ? null : request.from().toString())
+                .bind("include", Columns.texts(request.include()))
+                .bind("exclude", Columns.texts(request.exclude()))
+                .bind("skip", request.skip().word())
+                .bind(
+                        "notify",
+                        request.webhook() == null
+                                ? null
+                                : request.webhook().to().toString())
+                .bind("key", idempotency == null ? null : idempotency.key())
+                .bind("fingerprint", idempotency == null ? null : idempotency.fingerprint())
+                .bind("maxParallel", request.maxParallel())
+                .bind("weight", request.weight())
+                .bind("closed", sharedLane != null)
+                .bind("scanning", request.from() != null)
+                .bind("now", clock.millis())
+                .map(JobRow::of)
+                .findOne();
+    }
+
+    /** The job that an idempotency key made, after {@link #insert} found the key taken. */
+    static Job earlier(Transaction transaction, @Nullable Idempotency idempotency) {
+        Objects.requireNonNull(idempotency, "Only an idempotency key can clash");
+        return find(transaction.sql(), "SELECT * FROM jobs WHERE idempotency_key = :id", idempotency.key())
+                .filter(row -> idempotency.fingerprint().equals(row.fingerprint()))
+                .orElseThrow(() -> new Rejection(
+                        Code.IDEMPOTENCY_CONFLICT,
+                        "This Idempotency-Key was used for a different request: use a new one"))
+                .job();
+    }
+
+    /** Applies a tally, and announces the lane if the tally has queued files. */
+    JobRow count(Transaction transaction, String id, CountChange counts) {
+        JobRow row = settle(
+                transaction,
+                set(transaction, id, """
+                        queued = queued + :queued, done = done + :done, skipped = skipped + :skipped,
+                        failed = failed + :failed, cancelled = cancelled + :cancelled, bytes_total = bytes_total + :bytes,
+                        bytes_done = bytes_done + :bytesDone, bytes_skipped = bytes_skipped + :bytesSkipped""")
+                        .bind("queued", counts.files(FileState.QUEUED))
+                        .bind("done", counts.files(FileState.DONE))
+                        .bind("skipped", counts.files(FileState.SKIPPED))
+                        .bind("failed", counts.files(FileState.FAILED))
+                        .bind("cancelled", counts.files(FileState.CANCELLED))
+                        .bind("bytes", counts.bytes())
+                        .bind("bytesDone", counts.bytes(FileState.DONE))
+                        .bind("bytesSkipped", counts.bytes(FileState.SKIPPED)));
+        if (counts.files(FileState.QUEUED) > 0) {
+            transaction.announce(new Change.Queued(row.lane()));
+        }
+        return row;
+    }
+
+    /**
+     * Runs an update of a job's row, and finishes the job if that leaves it closed and drained. A claimed file counts as
+     * queued, so a job cannot finish while a request of it is open.
+     */
+    JobRow settle(Transaction transaction, Query update) {
+        JobRow row = update.map(JobRow::of).one();
+        Job job = row.job();
+        return job.state().finished() || !job.doneAdding() || job.files().queued() > 0 ? row : finish(transaction, row);
+    }
+
+    private JobRow finish(Transaction transaction, JobRow row) {
+        String failure = row.cancelling() ? null : failure(transaction, row);
+        JobState state = row.cancelling() ? JobState.CANCELLED : failure == null ? JobState.SUCCEEDED : JobState.FAILED;
+        JobRow finished = set(
+                        transaction,
+                        row.job().id(),
+                        "state = :state, reason = :reason, finished_at = :now, cancelling = FALSE")
+                .bind("state", state.word())
+                .bind("reason", failure)
+                .bind("now", clock.millis())
+                .map(JobRow::of)
+                .one();
+        transaction.announce(new Change.Finished(row.job().id(), state, row.lane()));
+        SqlOutbox.postWebhook(transaction, finished.job());
+        return finished;
+    }
+
+    private static @Nullable String failure(Transaction transaction, JobRow row) {
+        Job.FileCounts files = row.job().files();
+        if (row.scanFailure() != null) {
+            return "The scan failed. " + row.scanFailure();
+        }
+        if (files.failed() == 0) {
+            return null;
+        }
+        String first = transaction
+                .sql()
+                .createQuery(
+                        "SELECT key || ': ' || reason FROM files WHERE job = :job AND state = 'failed' ORDER BY key LIMIT 1")
+                .bind("job", row.number())
+                .mapTo(String.class)
+                .one();
+        return "%d of %d files failed, such as %s".formatted(files.failed(), files.total(), first);
+    }
+
+    private static Optional<JobRow> find(Handle sql, String query, String id) {
+        // No stored text holds a NUL, and PostgreSQL refuses to look for one.
+        return id.indexOf(0) >= 0
+                ? Optional.empty()
+                : sql.createQuery(query).bind("id", id).map(JobRow::of).findOne();
+    }
+
+    private static Rejection notFound(String id) {
+        return new Rejection(Code.JOB_NOT_FOUND, "There is no job '%s'".formatted(Keys.abbreviate(id)));
+    }
+}

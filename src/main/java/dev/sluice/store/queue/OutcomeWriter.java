@@ -1,0 +1,193 @@
+package dev.sluice.store.queue;
+
+import dev.sluice.engine.job.FileState;
+import dev.sluice.engine.job.Skip;
+import dev.sluice.engine.queue.Change;
+import dev.sluice.engine.queue.model.Claim;
+import dev.sluice.engine.queue.model.Delivery;
+import dev.sluice.engine.queue.model.Lease;
+import dev.sluice.engine.queue.model.Outcome;
+import dev.sluice.store.db.BatchStatement;
+import dev.sluice.store.db.Columns;
+import dev.sluice.store.db.Transaction;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Ends a batch of claims: their files, their jobs' counts, what was delivered, and what is left to clear away. */
+public final class OutcomeWriter {
+    private final JobRows jobs;
+    private final InstantSource clock;
+
+    public OutcomeWriter(JobRows jobs, InstantSource clock) {
+        this.jobs = jobs;
+        this.clock = clock;
+    }
+
+    private record Ended(long file, Outcome outcome) {
+        Claim claim() {
+            return outcome.claim();
+        }
+
+        FileState state() {
+            return switch (outcome) {
+                case Outcome.Done _ -> FileState.DONE;
+                case Outcome.Skipped _ -> FileState.SKIPPED;
+                case Outcome.Failed _ -> FileState.FAILED;
+                case Outcome.Retry _, Outcome.Deferred _, Outcome.Held _, Outcome.Returned _ -> FileState.QUEUED;
+            };
+        }
+
+        /** Whether the remote has this very content. That it has the key, whatever the content, is not enough. */
+        boolean isAtItsPath() {
+            return state() == FileState.DONE || (state() == FileState.SKIPPED && claim().skip() != Skip.EXISTING);
+        }
+
+        /** Whether the remote may now hold something else than what was last delivered, and nobody knows what. */
+        boolean voidsDelivery() {
+            return switch (outcome) {
+                case Outcome.Done _, Outcome.Skipped _ -> false;
+                case Outcome.Failed _, Outcome.Retry _, Outcome.Deferred _, Outcome.Held _ -> true;
+                case Outcome.Returned returned -> returned.touched();
+            };
+        }
+    }
+
+    void record(Transaction transaction, Lease lease, List<Outcome> outcomes) {
+        List<Ended> ended = stillClaimed(transaction, lease, outcomes);
+        if (ended.isEmpty()) {
+            return;
+        }
+        updateDone(transaction, ended);
+        updateOthers(transaction, ended);
+        ended.stream()
+                .filter(one -> one.state() == FileState.DONE)
+                .collect(Collectors.groupingBy(one -> one.claim().tenant()))
+                .forEach((tenant, done) -> DeliveryRows.record(transaction, tenant, tokens(done, _ -> true)));
+        DeliveryRows.invalidate(transaction, "token", tokens(ended, Ended::voidsDelivery));
+        Retries.supersedeFailedBodies(
+                transaction,
+                ended.stream().filter(Ended::isAtItsPath).map(Ended::file).toList());
+        transaction
+                .sql()
+                .createUpdate("DELETE FROM claims WHERE token IN <ids>")
+                .bind("ids", Columns.ids(tokens(ended, _ -> true)))
+                .execute();
+        clearAway(transaction, ended);
+        count(transaction, ended);
+        transaction.announce(new Change.PathsFreed());
+    }
+
+    private static List<Ended> stillClaimed(Transaction transaction, Lease lease, List<Outcome> outcomes) {
+        Map<Long, Outcome> byToken =
+                outcomes.stream().collect(Collectors.toMap(one -> one.claim().token(), one -> one));
+        return transaction
+                .sql()
+                .createQuery("SELECT token, file FROM claims WHERE token IN <ids> AND lease = :lease")
+                .bind("ids", Columns.ids(byToken.keySet()))
+                .bind("lease", lease.id())
+                .map((row, _) -> new Ended(row.getLong(2), Objects.requireNonNull(byToken.get(row.getLong(1)))))
+                .list();
+    }
+
+    private void updateDone(Transaction transaction, List<Ended> ended) {
+        long now = clock.millis();
+        try (var rows = new BatchStatement(transaction, """
+                UPDATE files SET state = 'done', size = ?, modified = ?, sha256 = ?, delivered_at = ?,
+                    attempts = attempts + 1, next_attempt_at = 0, reason = NULL
+                WHERE id = ?""")) {
+            for (Ended one : ended) {
+                if (one.outcome instanceof Outcome.Done done) {
+                    Delivery sent = done.delivery();
+                    rows.set(sent.size())
+                            .set(sent.modified())
+                            .set(sent.sha256())
+                            .set(now)
+                            .set(one.file)
+                            .next();
+                }
+            }
+            rows.execute();
+        }
+    }
+
+    private void updateOthers(Transaction transaction, List<Ended> ended) {
+        long now = clock.millis();
+        try (var rows = new BatchStatement(transaction, """
+                UPDATE files SET reason = ?, attempts = attempts + ?, next_attempt_at = ?, state = ?, queued_at = ? WHERE id = ?""")) {
+            for (Ended one : ended) {
+                switch (one.outcome) {
+                    case Outcome.Skipped(var _, String reason) ->
+                        rows.set(reason).set(0).set(0);
+                    case Outcome.Failed(var _, String reason) ->
+                        rows.set(Columns.reason(reason)).set(1).set(0);
+                    case Outcome.Retry(var _, String reason, Instant at) ->
+                        rows.set(Columns.reason(reason)).set(1).set(at.toEpochMilli());
+                    case Outcome.Deferred(var _, String reason) ->
+                        rows.set(Columns.reason(reason)).set(0).set(0);
+                    case Outcome.Held(var _, String reason) ->
+                        rows.set(Columns.reason(reason)).set(0).set(now);
+                    case Outcome.Done _, Outcome.Returned _ -> {
+                        continue;
+                    }
+                }
+                rows.set(one.state().word()).set(now).set(one.file).next();
+            }
+            rows.execute();
+        }
+    }
+
+    private static List<Long> tokens(List<Ended> ended, Predicate<Ended> which) {
+        return ended.stream().filter(which).map(one -> one.claim().token()).toList();
+    }
+
+    private static void clearAway(Transaction transaction, List<Ended> ended) {
+        var completed = new HashMap<Long, String>();
+        var settled = new ArrayList<Long>();
+        var spentBodies = new ArrayList<Long>();
+        for (Ended one : ended) {
+            if (one.outcome instanceof Outcome.Done done) {
+                completed.put(one.file, done.version());
+            }
+            if (one.state() != FileState.QUEUED) {
+                settled.add(one.file);
+                if (one.state() != FileState.FAILED && one.claim().origin() instanceof Claim.InSpool) {
+                    spentBodies.add(one.file);
+                }
+            }
+        }
+        SqlParts.endUploads(transaction, settled, completed);
+        SqlCleanup.discardBodiesOf(transaction, spentBodies);
+    }
+
+    private void count(Transaction transaction, List<Ended> ended) {
+        // Sorted, so that any two nodes lock the jobs' rows in the same order.
+        var tallies = new TreeMap<String, CountChange>();
+        var requeued = new HashSet<String>();
+        for (Ended one : ended) {
+            long size = one.outcome instanceof Outcome.Done done
+                    ? done.delivery().size()
+                    : one.claim().size();
+            tallies.computeIfAbsent(one.claim().job(), _ -> new CountChange())
+                    .add(FileState.QUEUED, -1, -one.claim().size())
+                    .add(one.state(), 1, size);
+            if (one.state() == FileState.QUEUED) {
+                requeued.add(one.claim().job());
+            }
+        }
+        tallies.forEach((job, counts) -> {
+            JobRow row = jobs.count(transaction, job, counts);
+            if (requeued.contains(job)) {
+                transaction.announce(row.cancelling() ? new Change.ChoreWanted() : new Change.Queued(row.lane()));
+            }
+        });
+    }
+}

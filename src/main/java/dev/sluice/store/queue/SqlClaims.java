@@ -1,0 +1,253 @@
+package dev.sluice.store.queue;
+
+import dev.sluice.engine.job.Location;
+import dev.sluice.engine.job.Skip;
+import dev.sluice.engine.queue.ClaimStore;
+import dev.sluice.engine.queue.model.Backlog;
+import dev.sluice.engine.queue.model.Claim;
+import dev.sluice.engine.queue.model.LaneId;
+import dev.sluice.engine.queue.model.Lease;
+import dev.sluice.engine.queue.model.Outcome;
+import dev.sluice.engine.queue.model.Steering;
+import dev.sluice.remote.settings.Place;
+import dev.sluice.store.db.Columns;
+import dev.sluice.store.db.Database;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.function.ToIntFunction;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** Claiming files. */
+public final class SqlClaims implements ClaimStore {
+    /** The files that this node could send. In SQLite a cross join fixes the order in which the tables are read. */
+    private static final String SENDABLE = """
+            FROM files f CROSS JOIN jobs j
+            WHERE f.lane = :lane AND f.state = 'queued' AND (f.holder IS NULL OR f.holder = :node)
+                AND j.number = f.job AND j.state = 'running' AND NOT j.cancelling
+            """;
+
+    private static final String CLAIM_IF_PATH_IS_FREE = """
+            INSERT INTO claims (target, file, lease, ticket)
+            SELECT :address || j.prefix || f.key, f.id, :lease, :ticket
+            """ + SENDABLE + """
+                AND NOT EXISTS (SELECT 1 FROM claims c WHERE c.target = :address || j.prefix || f.key)
+                AND (f.body_path IS NULL OR NOT EXISTS (
+                    SELECT 1 FROM files earlier
+                    WHERE earlier.body_path = f.body_path AND earlier.state = 'queued' AND earlier.id < f.id))
+                AND f.next_attempt_at BETWEEN :dueFrom AND :dueTo <condition>
+            ORDER BY f.next_attempt_at, f.queued_at, f.id LIMIT :most <skipLockedFiles>
+            ON CONFLICT DO NOTHING""";
+
+    private static final int SEARCHED_FOR_A_PROBE = 5000;
+    private static final long ANY_FILE = -1;
+
+    private final Database database;
+    private final OutcomeWriter outcomes;
+    private final String node;
+    private final InstantSource clock;
+
+    public SqlClaims(Database database, OutcomeWriter outcomes, String node, InstantSource clock) {
+        this.database = database;
+        this.outcomes = outcomes;
+        this.node = node;
+        this.clock = clock;
+    }
+
+    @Override
+    public List<LaneId> lanes(String remote, long from, int max) {
+        return database.read(sql -> sql.createQuery("""
+                        SELECT -id FROM remotes WHERE name = :remote AND -id >= :from
+                          AND EXISTS (SELECT 1 FROM files WHERE lane = -remotes.id AND state = 'queued')
+                        UNION ALL SELECT number FROM (
+                            SELECT number FROM jobs
+                            WHERE remote = :remote AND state = 'running' AND shared_lane IS NULL AND number >= :from AND queued > 0
+                            ORDER BY number LIMIT :most) AS own
+                        ORDER BY 1 LIMIT :most""")
+                .bind("remote", remote)
+                .bind("from", from)
+                .bind("most", max)
+                .map((row, _) -> new LaneId(row.getLong(1), remote))
+                .list());
+    }
+
+    @Override
+    public long lastLane() {
+        return database.read(sql -> sql.select("SELECT coalesce(max(number), 0) FROM jobs")
+                .mapTo(Long.class)
+                .one());
+    }
+
+    @Override
+    public List<Backlog> backlogs() {
+        return database.read(sql -> sql.createQuery("""
+                        SELECT remote, sum(queued) AS files, sum(bytes) AS bytes, min(CASE WHEN running THEN (
+                            SELECT added_at FROM files f WHERE f.lane = lanes.lane AND f.state = 'queued'
+                            ORDER BY next_attempt_at, queued_at, id LIMIT 1) END) AS since
+                        FROM (
+                            SELECT remote, coalesce(shared_lane, number) AS lane, state = 'running' AS running,
+                                sum(queued) AS queued, sum(bytes_total - bytes_done - bytes_skipped) AS bytes
+                            FROM jobs WHERE state IN ('running', 'paused') AND queued > 0 GROUP BY 1, 2, 3) AS lanes
+                        GROUP BY remote""")
+                .map((row, _) -> new Backlog(
+                        row.getString("remote"),
+                        row.getLong("files"),
+                        row.getLong("bytes"),
+                        Columns.time(row, "since")))
+                .list());
+    }
+
+    @Override
+    public Claimed claim(Lease lease, LaneId lane, Place place, int max, long ticket) {
+        return claim(lease, lane, place, max, ticket, claim -> {
+            int retries = insert(claim, ANY_FILE, 1, claim.now, max);
+            return retries + insert(claim, ANY_FILE, 0, 0, max - retries);
+        });
+    }
+
+    @Override
+    public Claimed claimProbe(Lease lease, LaneId lane, Place place, @Nullable String avoid, long ticket) {
+        return claim(lease, lane, place, 1, ticket, claim -> {
+            // A call that is repeated has its probe already.
+            boolean claimed = !claimsOf(claim).isEmpty()
+                    || (avoid != null && insertOutside(claim, avoid) > 0)
+                    || insert(claim, ANY_FILE, 0, 0, 1) > 0
+                    || insert(claim, ANY_FILE, 1, claim.now, 1) > 0;
+            return claimed ? 1 : 0;
+        });
+    }
+
+    private Claimed claim(Lease lease, LaneId lane, Place place, int max, long ticket, ToIntFunction<Attempt> insert) {
+        return database.write(transaction -> {
+            Handle sql = transaction.sql();
+            if (!transaction.holds(lease)) {
+                return new Claimed(List.of(), null, null, false);
+            }
+            Steering steering = lane.shared() ? null : steering(sql, lane);
+            boolean runs = lane.shared() || (steering != null && steering.mode() == Steering.Mode.RUN);
+            var claim = new Attempt(sql, lease, lane, place, ticket, clock.millis());
+            boolean mayHaveMore = !runs || insert.applyAsInt(claim) == max;
+            List<Claim> claims = claimsOf(claim);
+            return mayHaveMore
+                    ? new Claimed(claims, steering, null, false)
+                    : new Claimed(claims, steering, nextRetry(sql, lane, claim.now), blocked(sql, lane, claim.now));
+        });
+    }
+
+    @Override
+    public void record(Lease lease, List<Outcome> ended) {
+        database.run(transaction -> {
+            if (transaction.holds(lease)) {
+                outcomes.record(transaction, lease, ended);
+            }
+        });
+    }
+
+    private record Attempt(Handle sql, Lease lease, LaneId lane, Place place, long ticket, long now) {}
+
+    private int insertOutside(Attempt claim, String prefix) {
+        return claim.sql
+                .createQuery("""
+                        SELECT late.id FROM (
+                            SELECT id, job, key, holder FROM files WHERE lane = :lane AND state = 'queued' AND next_attempt_at = 0
+                            ORDER BY next_attempt_at DESC, queued_at DESC, id DESC LIMIT :searched) AS late CROSS JOIN jobs j
+                        WHERE j.number = late.job AND j.state = 'running' AND (late.holder IS NULL OR late.holder = :node)
+                          AND substr(j.prefix || late.key, 1, length(:prefix)) != :prefix LIMIT 1""")
+                .bind("lane", claim.lane.number())
+                .bind("searched", SEARCHED_FOR_A_PROBE)
+                .bind("node", node)
+                .bind("prefix", prefix)
+                .mapTo(Long.class)
+                .findOne()
+                .map(file -> insert(claim, file, 0, 0, 1))
+                .orElse(0);
+    }
+
+    private int insert(Attempt claim, long file, long dueFrom, long dueTo, int max) {
+        return claim.sql
+                .createUpdate(CLAIM_IF_PATH_IS_FREE)
+                .define("condition", file == ANY_FILE ? "" : "AND f.id = :file")
+                .bind("file", file)
+                .bind("address", claim.place.address())
+                .bind("lease", claim.lease.id())
+                .bind("ticket", claim.ticket)
+                .bind("lane", claim.lane.number())
+                .bind("node", node)
+                .bind("dueFrom", dueFrom)
+                .bind("dueTo", dueTo)
+                .bind("most", max)
+                .execute();
+    }
+
+    private static @Nullable Steering steering(Handle sql, LaneId lane) {
+        return sql.createQuery("SELECT * FROM jobs WHERE number = :lane")
+                .bind("lane", lane.number())
+                .map(JobRow::of)
+                .findOne()
+                .map(JobRow::steering)
+                .orElse(null);
+    }
+
+    private static List<Claim> claimsOf(Attempt claim) {
+        return claim.sql
+                .createQuery("""
+                        SELECT c.token, j.id, f.key, j.prefix, f.size, f.attempts, j.skip,
+                            f.body, f.sha256, f.content_type, f.source, j.source, d.size, d.modified, d.sha256, d.tenants
+                        FROM claims c CROSS JOIN files f CROSS JOIN jobs j
+                            LEFT JOIN delivered d ON d.target = CASE WHEN j.skip <> 'none' THEN c.target END
+                        WHERE c.lease = :lease AND c.ticket = :ticket AND f.id = c.file AND j.number = f.job
+                        ORDER BY c.token""")
+                .bind("lease", claim.lease.id())
+                .bind("ticket", claim.ticket)
+                .map((row, _) -> claim(row, claim.place))
+                .list();
+    }
+
+    /** Reads by position, because this runs for each file and a name costs a search. */
+    private static Claim claim(ResultSet row, Place place) throws SQLException {
+        String key = row.getString(3);
+        return new Claim(
+                row.getLong(1),
+                row.getString(2),
+                key,
+                row.getString(4) + key,
+                place.tenant(),
+                origin(row, key),
+                row.getLong(5),
+                row.getInt(6),
+                Skip.parse(row.getString(7)),
+                DeliveryRows.read(place, row.getLong(13), row.getLong(14), row.getString(15), row.getString(16)));
+    }
+
+    private static Claim.Origin origin(ResultSet row, String key) throws SQLException {
+        String body = row.getString(8);
+        if (body != null) {
+            return new Claim.InSpool(body, row.getString(9), row.getString(10));
+        }
+        String own = row.getString(11);
+        Location source = Location.parse(own != null ? own : row.getString(12));
+        return new Claim.OnRemote(source.remote(), own != null ? source.path() : source.prefix() + key);
+    }
+
+    private @Nullable Instant nextRetry(Handle sql, LaneId lane, long now) {
+        return Columns.earliest(sql.createQuery("SELECT f.next_attempt_at " + SENDABLE
+                        + "AND f.next_attempt_at > :now ORDER BY f.next_attempt_at LIMIT 1")
+                .bind("lane", lane.number())
+                .bind("node", node)
+                .bind("now", now));
+    }
+
+    private boolean blocked(Handle sql, LaneId lane, long now) {
+        return sql.createQuery("SELECT f.id " + SENDABLE
+                        + "AND f.next_attempt_at <= :now AND f.id NOT IN (SELECT file FROM claims) LIMIT 1")
+                .bind("lane", lane.number())
+                .bind("node", node)
+                .bind("now", now)
+                .mapTo(Long.class)
+                .findOne()
+                .isPresent();
+    }
+}

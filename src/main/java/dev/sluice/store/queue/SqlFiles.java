@@ -1,0 +1,242 @@
+package dev.sluice.store.queue;
+
+import dev.sluice.engine.job.Code;
+import dev.sluice.engine.job.FileState;
+import dev.sluice.engine.job.JobFile;
+import dev.sluice.engine.job.JobRequest;
+import dev.sluice.engine.job.Keys;
+import dev.sluice.engine.job.Rejection;
+import dev.sluice.engine.queue.FileStore;
+import dev.sluice.engine.queue.model.Idempotency;
+import dev.sluice.engine.queue.model.NewFile;
+import dev.sluice.engine.queue.model.WriteAttempt;
+import dev.sluice.store.cluster.SqlRemotes;
+import dev.sluice.store.db.Columns;
+import dev.sluice.store.db.Database;
+import dev.sluice.store.db.Transaction;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Query;
+import org.jdbi.v3.core.statement.StatementContext;
+import org.jspecify.annotations.Nullable;
+
+/** The files of jobs. */
+public final class SqlFiles implements FileStore {
+    private static final String HOLDER_IS_AWAY =
+            "state = 'queued' AND holder <> :node AND holder NOT IN (SELECT holder FROM leases WHERE expires_at > <now>)";
+    private static final String SELECT = "SELECT *, CASE WHEN " + HOLDER_IS_AWAY
+            + " THEN holder END AS absent_holder FROM files WHERE job = :job AND ";
+    private static final int FILES_AT_ONCE = 500;
+    private static final Duration WAIT_FOR_TURN = Duration.ofMinutes(1);
+
+    private final Database database;
+    private final WriteAttempts attempts;
+
+    /** Long writes take turns, so that a short one never finds the writer, or every connection, taken by them. */
+    private final Semaphore longWrites;
+
+    private final JobRows jobs;
+    private final FileRows files;
+    private final String node;
+
+    public SqlFiles(Database database, JobRows jobs, FileRows files, String node) {
+        this.database = database;
+        this.attempts = new WriteAttempts(database);
+        this.longWrites = new Semaphore(database.shared() ? 2 : 1, true);
+        this.jobs = jobs;
+        this.files = files;
+        this.node = node;
+    }
+
+    @Override
+    public Appended append(String id, Collection<? extends NewFile> added, WriteAttempt attempt) {
+        if (added.size() <= FILES_AT_ONCE) {
+            return attempts.write(attempt, transaction -> append(transaction, id, added));
+        }
+        awaitTurn();
+        try {
+            return attempts.write(attempt, transaction -> appendOrUndo(transaction, id, added));
+        } finally {
+            longWrites.release();
+        }
+    }
+
+    @Override
+    public Appended appendAlone(
+            JobRequest request, NewFile.Body body, @Nullable Idempotency idempotency, WriteAttempt attempt) {
+        return attempts.write(attempt, transaction -> {
+            long lane = -SqlRemotes.id(transaction, request.to().remote());
+            Optional<JobRow> made = jobs.insert(transaction, request, lane, idempotency);
+            var repeats = new BitSet();
+            if (made.isEmpty()) {
+                repeats.set(0);
+                return new Appended(JobRows.earlier(transaction, idempotency), repeats);
+            }
+            var counts = new CountChange();
+            files.insert(transaction, made.get(), List.of(body), counts);
+            return new Appended(
+                    jobs.count(transaction, made.get().job().id(), counts).job(), repeats);
+        });
+    }
+
+    @Override
+    public boolean hasEnded(WriteAttempt attempt) {
+        return attempts.hasEnded(attempt);
+    }
+
+    private void awaitTurn() {
+        try {
+            if (longWrites.tryAcquire(WAIT_FOR_TURN.toSeconds(), TimeUnit.SECONDS)) {
+                return;
+            }
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+        throw new Rejection(Code.SERVER_BUSY, "Too many long lists of files wait for the database. Send it again");
+    }
+
+    /** A rejection must leave the transaction as it found it, since other writes may share it. */
+    private Appended appendOrUndo(Transaction transaction, String id, Collection<? extends NewFile> added) {
+        transaction.sql().execute("SAVEPOINT append");
+        try {
+            return append(transaction, id, added);
+        } catch (Rejection e) {
+            transaction.sql().execute("ROLLBACK TO SAVEPOINT append");
+            throw e;
+        }
+    }
+
+    private Appended append(Transaction transaction, String id, Collection<? extends NewFile> added) {
+        JobRow job = JobRows.lock(transaction, id);
+        var counts = new CountChange();
+        var repeats = new BitSet();
+        Iterator<? extends NewFile> rest = added.iterator();
+        for (int first = 0; rest.hasNext(); first += FILES_AT_ONCE) {
+            var slice = new ArrayList<NewFile>();
+            while (rest.hasNext() && slice.size() < FILES_AT_ONCE) {
+                slice.add(rest.next());
+            }
+            Collection<NewFile> fresh = freshOf(FileRows.known(transaction, job, slice), slice, first, repeats);
+            if (!fresh.isEmpty() && (job.job().doneAdding() || job.job().from() != null)) {
+                throw new Rejection(
+                        Code.JOB_CLOSED, "The job is closed, or scans its own files, and takes no new ones");
+            }
+            files.insert(transaction, job, fresh, counts);
+        }
+        return new Appended(jobs.count(transaction, id, counts).job(), repeats);
+    }
+
+    /** The files whose keys are free. The others are marked as repeats, or rejected. */
+    private static Collection<NewFile> freshOf(
+            Map<String, FileRows.Known> known, List<NewFile> slice, int first, BitSet repeats) {
+        var fresh = new LinkedHashMap<String, NewFile>();
+        int place = first;
+        for (NewFile file : slice) {
+            FileRows.Known stored = known.get(file.key());
+            NewFile twin = stored == null ? fresh.putIfAbsent(file.key(), file) : null;
+            if (stored != null
+                    ? !same(stored, file)
+                    : twin != null && !content(twin).equals(content(file))) {
+                throw new Rejection(
+                        Code.KEY_CONFLICT,
+                        "The job already has '%s', with other content or another source"
+                                .formatted(Keys.abbreviate(file.key())));
+            }
+            repeats.set(place++, stored != null || twin != null);
+        }
+        return fresh.values();
+    }
+
+    private static boolean same(FileRows.Known stored, NewFile file) {
+        return content(file)
+                .equals(
+                        stored.source() == null
+                                ? stored.bodySha256()
+                                : stored.source().toString());
+    }
+
+    /** What must be equal for a file to be a repeat. */
+    private static String content(NewFile file) {
+        return switch (file) {
+            case NewFile.Body body -> body.sha256();
+            case NewFile.Listed listed -> listed.source().toString();
+            case NewFile.Scanned _, NewFile.Unsendable _ ->
+                throw new IllegalArgumentException("Only a scan adds " + file);
+        };
+    }
+
+    @Override
+    public List<JobFile> find(String job, Collection<String> keys) {
+        return database.read(sql -> select(sql, job, "key IN <texts> ORDER BY key")
+                .bind("texts", Columns.texts(keys))
+                .map(SqlFiles::file)
+                .list());
+    }
+
+    @Override
+    public List<JobFile> list(String job, @Nullable FileState state, String after, int limit) {
+        // The state is written out, because a partial index is not used for a bound value.
+        String inState = state == null ? "" : "state = '" + state.word() + "' AND ";
+        return database.read(sql -> select(sql, job, inState + "key > :after ORDER BY key LIMIT :limit")
+                .bind("after", after)
+                .bind("limit", limit)
+                .map(SqlFiles::file)
+                .list());
+    }
+
+    @Override
+    public Set<String> neededBodies(Collection<String> names) {
+        return database.read(
+                sql -> sql.createQuery("SELECT body FROM files WHERE body IN <texts> AND state IN ('queued', 'failed')")
+                        .bind("texts", Columns.texts(names))
+                        .mapTo(String.class)
+                        .set());
+    }
+
+    @Override
+    public Optional<String> absentHolder(String job) {
+        if (!database.shared()) {
+            return Optional.empty();
+        }
+        return database.read(sql -> sql.createQuery(
+                        "SELECT holder FROM files WHERE job = (SELECT number FROM jobs WHERE id = :job) AND "
+                                + HOLDER_IS_AWAY + " LIMIT 1")
+                .bind("job", job)
+                .bind("node", node)
+                .mapTo(String.class)
+                .findOne());
+    }
+
+    private Query select(Handle sql, String job, String condition) {
+        long number = JobRows.read(sql, job).number();
+        return sql.createQuery(SELECT + condition).bind("job", number).bind("node", node);
+    }
+
+    private static JobFile file(ResultSet row, StatementContext unused) throws SQLException {
+        String absentHolder = row.getString("absent_holder");
+        return new JobFile(
+                row.getString("key"),
+                FileState.parse(row.getString("state")),
+                row.getLong("size"),
+                row.getString("sha256"),
+                row.getInt("attempts"),
+                Columns.time(row, "next_attempt_at"),
+                Columns.time(row, "delivered_at"),
+                absentHolder == null
+                        ? row.getString("reason")
+                        : "Waiting for the node %s, which holds its body and is away".formatted(absentHolder));
+    }
+}

@@ -1,0 +1,220 @@
+package dev.sluice.store.queue;
+
+import dev.sluice.engine.job.Code;
+import dev.sluice.engine.job.FileState;
+import dev.sluice.engine.job.Job;
+import dev.sluice.engine.job.JobRequest;
+import dev.sluice.engine.job.JobState;
+import dev.sluice.engine.job.Rejection;
+import dev.sluice.engine.queue.Change;
+import dev.sluice.engine.queue.JobStore;
+import dev.sluice.engine.queue.model.Idempotency;
+import dev.sluice.engine.queue.model.Steering;
+import dev.sluice.store.db.Columns;
+import dev.sluice.store.db.Database;
+import dev.sluice.store.db.Transaction;
+import java.time.InstantSource;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Jobs. */
+public final class SqlJobs implements JobStore {
+    private static final int RETRY_BATCH = 10_000;
+    private static final String SIZES = """
+            SELECT id, octet_length(include_globs) + octet_length(exclude_globs) + octet_length(prefix)
+                + coalesce(octet_length(source), 0) + coalesce(octet_length(notify), 0) AS bytes
+            FROM jobs WHERE NOT forgotten""";
+
+    private final Database database;
+    private final JobRows rows;
+    private final InstantSource clock;
+
+    public SqlJobs(Database database, JobRows rows, InstantSource clock) {
+        this.database = database;
+        this.rows = rows;
+        this.clock = clock;
+    }
+
+    @Override
+    public Job create(JobRequest request, @Nullable Idempotency idempotency) {
+        return database.write(transaction -> {
+            Optional<JobRow> made = rows.insert(transaction, request, null, idempotency);
+            if (made.isPresent() && made.get().scanning()) {
+                transaction.announce(new Change.ScanWanted());
+            }
+            return made.map(JobRow::job).orElseGet(() -> JobRows.earlier(transaction, idempotency));
+        });
+    }
+
+    @Override
+    public Job get(String id) {
+        return database.read(sql -> JobRows.read(sql, id).job());
+    }
+
+    @Override
+    public List<Job> find(Collection<String> ids) {
+        // No stored text holds a NUL, and PostgreSQL refuses to look for one.
+        List<String> possible = ids.stream().filter(id -> id.indexOf(0) < 0).toList();
+        return database.read(sql -> sql.createQuery("SELECT * FROM jobs WHERE id IN <texts> AND NOT forgotten")
+                .bind("texts", Columns.texts(possible))
+                .map(JobRow::of)
+                .map(JobRow::job)
+                .list());
+    }
+
+    @Override
+    public List<Size> sizes(@Nullable JobState state, @Nullable String before, int limit) {
+        return database.read(sql -> sql.createQuery(SIZES + " AND id < :before"
+                        + (state == null ? "" : " AND state = '" + state.word() + "'")
+                        + " ORDER BY id DESC LIMIT :limit")
+                .bind("before", before == null ? "~" : before)
+                .bind("limit", limit)
+                .map((row, _) -> new Size(row.getString("id"), row.getLong("bytes")))
+                .list());
+    }
+
+    @Override
+    public Optional<Size> size(String id) {
+        return id.indexOf(0) >= 0
+                ? Optional.empty()
+                : database.read(sql -> sql.select(SIZES + " AND id = ?", id)
+                        .map((row, _) -> new Size(id, row.getLong("bytes")))
+                        .findOne());
+    }
+
+    @Override
+    public Job steer(String id, UnaryOperator<Steering> change) {
+        return database.write(transaction -> {
+            JobRow row = JobRows.lock(transaction, id);
+            Steering wanted = change.apply(row.steering());
+            boolean settled = row.job().state().finished() || row.cancelling();
+            String mode = settled
+                    ? ""
+                    : switch (wanted.mode()) {
+                        case RUN -> ", state = 'running'";
+                        case PAUSE -> ", state = 'paused'";
+                        case CANCEL -> ", cancelling = TRUE, done_adding = TRUE, scanning = FALSE, scan_lease = NULL";
+                    };
+            JobRow steered = rows.settle(
+                    transaction,
+                    JobRows.set(
+                                    transaction,
+                                    id,
+                                    "max_parallel = :maxParallel, weight = :weight, steering = steering + 1" + mode)
+                            .bind("maxParallel", wanted.maxParallel())
+                            .bind("weight", wanted.weight()));
+            transaction.announce(new Change.Steered(steered.lane(), steered.steering()));
+            transaction.announce(steered.cancelling() ? new Change.ChoreWanted() : new Change.Queued(steered.lane()));
+            return steered.job();
+        });
+    }
+
+    @Override
+    public Job doneAdding(String id) {
+        return database.write(transaction -> {
+            JobRow row = JobRows.lock(transaction, id);
+            return row.scanning()
+                    ? row.job()
+                    : rows.settle(transaction, JobRows.set(transaction, id, "done_adding = TRUE"))
+                            .job();
+        });
+    }
+
+    @Override
+    public Job retry(String id) {
+        // The files go in batches by key, so that one which fails again meanwhile is not queued a second time.
+        Optional<String> after = Optional.of("");
+        while (after.isPresent()) {
+            String start = after.get();
+            after = database.write(transaction -> retryBatch(transaction, JobRows.lock(transaction, id), start));
+        }
+        return get(id);
+    }
+
+    /** Returns the last key, if there may be more. */
+    private Optional<String> retryBatch(Transaction transaction, JobRow row, String after) {
+        boolean nothingFailed = row.job().files().failed() == 0 && row.scanFailure() == null;
+        if (nothingFailed || row.cancelling() || row.job().state() == JobState.CANCELLED) {
+            return Optional.empty();
+        }
+        var counts = new CountChange();
+        boolean scanAgain = after.isEmpty() && !row.scanning() && dropScanFaults(transaction, row, counts);
+        Retries.skipOvertakenBodies(transaction, row, counts);
+        List<String> keys = Retries.queueAgain(transaction, row, after, RETRY_BATCH, clock.millis(), counts);
+        if (!keys.isEmpty() || scanAgain || row.job().state().finished()) {
+            reopen(transaction, row, scanAgain);
+        }
+        rows.count(transaction, row.job().id(), counts);
+        return keys.size() < RETRY_BATCH ? Optional.empty() : Optional.of(keys.getLast());
+    }
+
+    /** Forgets what a scan could not read, since only scanning again can retry that. Says if there was any such. */
+    private static boolean dropScanFaults(Transaction transaction, JobRow row, CountChange counts) {
+        counts.subtract(transaction
+                .sql()
+                .createQuery(
+                        "DELETE FROM files WHERE job = :job AND state = 'failed' AND NOT sendable RETURNING state, size")
+                .bind("job", row.number()));
+        return counts.files(FileState.FAILED) < 0 || row.scanFailure() != null;
+    }
+
+    @Override
+    public Job rescan(String id) {
+        return database.write(transaction -> {
+            JobRow row = JobRows.lock(transaction, id);
+            if (row.job().from() == null) {
+                throw new Rejection(Code.INVALID_REQUEST, "Only a job with 'from' can be scanned again");
+            }
+            CountChange counts = new CountChange()
+                    .subtract(transaction.sql().createQuery("""
+                            DELETE FROM files WHERE job = :job AND state <> 'done' AND id NOT IN (SELECT file FROM uploads)
+                            RETURNING state, size""").bind("job", row.number()));
+            reopen(transaction, row, true);
+            return rows.count(transaction, id, counts).job();
+        });
+    }
+
+    private static void reopen(Transaction transaction, JobRow row, boolean scanAgain) {
+        String state = row.job().state().finished() ? "'running'" : "state";
+        String scan = scanAgain ? ", scanning = TRUE, scan_lease = NULL, scan_failure = NULL, done_adding = FALSE" : "";
+        JobRows.set(
+                        transaction,
+                        row.job().id(),
+                        "finished_at = NULL, reason = NULL, steering = steering + 1, state = " + state + scan)
+                .map(JobRow::of)
+                .forEach(reopened -> transaction.announce(new Change.Steered(reopened.lane(), reopened.steering())));
+        if (scanAgain) {
+            transaction.announce(new Change.ScanWanted());
+        }
+    }
+
+    @Override
+    public void forget(String id, boolean force) {
+        database.run(transaction -> {
+            JobRow row = JobRows.lock(transaction, id);
+            if (!row.job().state().finished()) {
+                throw new Rejection(Code.JOB_UNFINISHED, "The job has not finished: cancel it first");
+            }
+            if (!force && holdsBodies(transaction, row)) {
+                throw new Rejection(
+                        Code.UNDELIVERED_BODIES,
+                        "The job holds bodies that were never delivered: retry it, or pass force=true to lose them");
+            }
+            transaction.sql().execute("UPDATE jobs SET " + SqlCleanup.FORGET + " WHERE number = ?", row.number());
+            transaction.announce(new Change.ChoreWanted());
+        });
+    }
+
+    private static boolean holdsBodies(Transaction transaction, JobRow row) {
+        return transaction
+                .sql()
+                .createQuery("SELECT id FROM files WHERE job = :job AND state = 'failed' AND body IS NOT NULL LIMIT 1")
+                .bind("job", row.number())
+                .mapTo(Long.class)
+                .findOne()
+                .isPresent();
+    }
+}

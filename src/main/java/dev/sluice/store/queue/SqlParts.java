@@ -1,0 +1,112 @@
+package dev.sluice.store.queue;
+
+import dev.sluice.engine.queue.PartStore;
+import dev.sluice.engine.queue.model.Claim;
+import dev.sluice.engine.queue.model.Lease;
+import dev.sluice.remote.capability.Checkpoint;
+import dev.sluice.store.db.Columns;
+import dev.sluice.store.db.Database;
+import dev.sluice.store.db.Transaction;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import org.jdbi.v3.core.Handle;
+
+/** The progress of transfers in parts. */
+public final class SqlParts implements PartStore {
+    private final Database database;
+
+    public SqlParts(Database database) {
+        this.database = database;
+    }
+
+    /**
+     * Forgets these files' uploads, and has each aborted unless it was completed.
+     *
+     * @param completed the version in which a file was delivered, by its id
+     */
+    static void endUploads(Transaction transaction, List<Long> files, Map<Long, String> completed) {
+        record Begun(long file, String version, String uploadId, String remote, String path) {}
+        if (files.isEmpty()) {
+            return;
+        }
+        List<Begun> uploads = transaction
+                .sql()
+                .createQuery("""
+                        SELECT u.file, u.version, u.upload_id, j.remote, j.prefix || f.key
+                        FROM uploads u CROSS JOIN files f CROSS JOIN jobs j
+                        WHERE u.file IN <ids> AND f.id = u.file AND j.number = f.job""")
+                .bind("ids", Columns.ids(files))
+                .map((row, _) -> new Begun(
+                        row.getLong(1), row.getString(2), row.getString(3), row.getString(4), row.getString(5)))
+                .list();
+        for (Begun upload : uploads) {
+            if (!upload.version.equals(completed.get(upload.file))) {
+                SqlOutbox.postAbort(transaction, upload.remote, upload.path, upload.uploadId);
+            }
+            transaction.sql().execute("DELETE FROM parts WHERE file = ?", upload.file);
+            transaction.sql().execute("DELETE FROM uploads WHERE file = ?", upload.file);
+        }
+    }
+
+    @Override
+    public Checkpoint checkpoint(Lease lease, Claim claim) {
+        return new Checkpoint() {
+            @Override
+            public Optional<Saved> load() {
+                return whileClaimed(lease, claim, (transaction, file) -> saved(transaction.sql(), file));
+            }
+
+            @Override
+            public void begin(Plan plan) {
+                whileClaimed(lease, claim, (transaction, file) -> {
+                    endUploads(transaction, List.of(file), Map.of());
+                    return transaction
+                            .sql()
+                            .execute(
+                                    "INSERT INTO uploads (file, upload_id, part_size, version) VALUES (?, ?, ?, ?)",
+                                    file,
+                                    plan.uploadId(),
+                                    plan.partSize(),
+                                    plan.version());
+                });
+            }
+
+            @Override
+            public void add(Part part) {
+                whileClaimed(
+                        lease,
+                        claim,
+                        (transaction, file) -> transaction.sql().execute("""
+                        INSERT INTO parts (file, number, etag) VALUES (?, ?, ?)
+                        ON CONFLICT (file, number) DO UPDATE SET etag = excluded.etag""", file, part.number(), part.etag()));
+            }
+        };
+    }
+
+    private <T> T whileClaimed(Lease lease, Claim claim, BiFunction<Transaction, Long, T> work) {
+        return database.write(transaction -> !transaction.holds(lease)
+                        ? Optional.<T>empty()
+                        : transaction
+                                .sql()
+                                .createQuery("SELECT file FROM claims WHERE token = :token AND lease = :lease")
+                                .bind("token", claim.token())
+                                .bind("lease", lease.id())
+                                .mapTo(Long.class)
+                                .findOne()
+                                .map(file -> work.apply(transaction, file)))
+                .orElseThrow(ClaimLost::new);
+    }
+
+    private static Optional<Checkpoint.Saved> saved(Handle sql, long file) {
+        return sql.select("SELECT upload_id, part_size, version FROM uploads WHERE file = ?", file)
+                .map((row, _) -> new Checkpoint.Plan(row.getString(1), row.getLong(2), row.getString(3)))
+                .findOne()
+                .map(plan -> new Checkpoint.Saved(
+                        plan,
+                        sql.select("SELECT number, etag FROM parts WHERE file = ? ORDER BY number", file)
+                                .map((row, _) -> new Checkpoint.Part(row.getInt(1), row.getString(2)))
+                                .list()));
+    }
+}

@@ -1,0 +1,86 @@
+package dev.sluice.store.queue;
+
+import dev.sluice.engine.queue.model.WriteAttempt;
+import dev.sluice.store.db.Database;
+import dev.sluice.store.db.SqlFailures;
+import dev.sluice.store.db.Transaction;
+import java.sql.SQLException;
+import java.util.Set;
+import java.util.function.Function;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteException;
+
+/** Runs writes so that their fate can be known after a failure: at once where that is possible, and otherwise later. */
+final class WriteAttempts {
+    /** With these, the commit record did not get into the write-ahead log. After a failed sync it may be there. */
+    private static final Set<SQLiteErrorCode> NOT_WRITTEN =
+            Set.of(SQLiteErrorCode.SQLITE_FULL, SQLiteErrorCode.SQLITE_IOERR_WRITE);
+
+    private final Database database;
+
+    WriteAttempts(Database database) {
+        this.database = database;
+    }
+
+    <T> T write(WriteAttempt attempt, Function<Transaction, T> work) {
+        try {
+            return database.write(transaction -> run(transaction, attempt, work));
+        } catch (RuntimeException e) {
+            if (SqlFailures.sqlCause(e).filter(WriteAttempts::provesRollback).isPresent()) {
+                attempt.rolledBack();
+            }
+            throw e;
+        }
+    }
+
+    /** PostgreSQL frees a transaction's locks only when it has ended. SQLite's one writer takes its writes in order. */
+    boolean hasEnded(WriteAttempt attempt) {
+        return database.write(transaction -> {
+            // This changes nothing, but it is a real write. So it fails on a standby, which may lack the latest rows,
+            // and in SQLite's log it overwrites a commit that was not synced, which a crash could otherwise bring back.
+            transaction.sql().execute("INSERT INTO store (identity) VALUES ('')");
+            transaction.sql().execute("DELETE FROM store WHERE identity = ''");
+            return !database.shared()
+                    || transaction
+                            .sql()
+                            .select("SELECT pg_try_advisory_xact_lock(?)", attempt.id())
+                            .mapTo(Boolean.class)
+                            .one();
+        });
+    }
+
+    private <T> T run(Transaction transaction, WriteAttempt attempt, Function<Transaction, T> work) {
+        if (attempt.abandoned()) {
+            throw SqlFailures.unavailable("the write waited too long", null);
+        }
+        if (database.shared()) {
+            transaction
+                    .sql()
+                    .select("SELECT pg_advisory_xact_lock(?)", attempt.id())
+                    .mapToMap()
+                    .one();
+        }
+        T result = work.apply(transaction);
+        if (!attempt.mayCommit()) {
+            // Not a rejection, which promises that nothing has been written and so is not rolled back.
+            throw new IllegalStateException("The write took too long, and its caller has given up");
+        }
+        return result;
+    }
+
+    private static boolean provesRollback(SQLException failure) {
+        return switch (failure) {
+            case SQLiteException sqlite -> NOT_WRITTEN.contains(sqlite.getResultCode());
+            case PSQLException postgres -> {
+                // A FATAL can follow a commit, and class 08 is how a pooler says that it lost the server.
+                ServerErrorMessage answer = postgres.getServerErrorMessage();
+                yield answer != null
+                        && "ERROR".equals(answer.getSeverity())
+                        && !String.valueOf(answer.getSQLState()).startsWith("08");
+            }
+            default -> false;
+        };
+    }
+}

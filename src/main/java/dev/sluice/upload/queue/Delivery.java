@@ -1,4 +1,0 @@
-package dev.sluice.upload.queue;
-
-/** The version of a file that a remote acknowledged. The time is its source's, in nanoseconds since the epoch. */
-public record Delivery(long size, long modified, String sha256) {}

@@ -1,8 +1,0 @@
-package dev.sluice.upload.queue;
-
-/**
- * A caller's promise that two requests with one key are the same request.
- *
- * @param fingerprint stands for the request's content, to catch a key that is used for another
- */
-public record Idempotency(String key, String fingerprint) {}

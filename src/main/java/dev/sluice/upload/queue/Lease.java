@@ -1,4 +1,0 @@
-package dev.sluice.upload.queue;
-
-/** One node's right to work on the queue. Once ended it never comes back: the node takes a new one. */
-public record Lease(long id) {}

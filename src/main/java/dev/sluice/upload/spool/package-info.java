@@ -1,5 +1,0 @@
-/** Where uploaded bodies wait, durably, until they are delivered. */
-@NullMarked
-package dev.sluice.upload.spool;
-
-import org.jspecify.annotations.NullMarked;

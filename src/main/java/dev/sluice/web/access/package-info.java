@@ -1,0 +1,5 @@
+/** Who may call the service. */
+@NullMarked
+package dev.sluice.web.access;
+
+import org.jspecify.annotations.NullMarked;

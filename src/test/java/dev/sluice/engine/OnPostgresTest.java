@@ -1,0 +1,51 @@
+package dev.sluice.engine;
+
+import dev.sluice.testing.PostgresServer;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
+
+/** The engine's tests again, with the queue in PostgreSQL. */
+@Tag("servers")
+class OnPostgresTest {
+    private final String settings = PostgresServer.shared().newDatabase().settings();
+
+    @Nested
+    class OfBodies extends BodiesTest {
+        @Override
+        String database() {
+            return settings;
+        }
+    }
+
+    @Nested
+    class OfDeliveryRecords extends DeliveryRecordsTest {
+        @Override
+        String database() {
+            return settings;
+        }
+    }
+
+    @Nested
+    class OfGatewayOutages extends GatewayOutagesTest {
+        @Override
+        String database() {
+            return settings;
+        }
+    }
+
+    @Nested
+    class OfScans extends ScanTest {
+        @Override
+        String database() {
+            return settings;
+        }
+    }
+
+    @Nested
+    class OfSteering extends SteeringTest {
+        @Override
+        String database() {
+            return settings;
+        }
+    }
+}
