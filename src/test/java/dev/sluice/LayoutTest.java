@@ -69,7 +69,7 @@ class LayoutTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(RemoteTypes.BUILT_IN.all().stream()
-                        .map(type -> type.getClass().getPackageName())
+                        .map(type -> "dev.sluice.remote." + type.name())
                         .toArray(String[]::new))
                 .check(SOURCE);
     }

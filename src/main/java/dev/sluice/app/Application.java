@@ -82,7 +82,6 @@ public final class Application implements AutoCloseable {
         }
     }
 
-    /** What moves the files. */
     public Engine engine() {
         return engine;
     }

@@ -4,16 +4,12 @@ import java.nio.file.Path;
 
 /** The engine cannot start. The message is one line for the operator. */
 public sealed class StartupException extends RuntimeException {
-    private static final long serialVersionUID = 1;
-
     StartupException(String message) {
         super(message);
     }
 
     /** Another process has the data folder. Unlike the other causes, this one can pass by itself. */
     public static final class InUse extends StartupException {
-        private static final long serialVersionUID = 1;
-
         InUse(Path folder) {
             super("The data folder " + folder + " is in use by another Sluice process");
         }

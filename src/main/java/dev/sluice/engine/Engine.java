@@ -103,17 +103,14 @@ public final class Engine {
         return spool.size();
     }
 
-    /** Making, reading and steering jobs. */
     public Jobs jobs() {
         return jobs;
     }
 
-    /** Adding files. */
     public Intake intake() {
         return intake;
     }
 
-    /** Reading remotes and changing their limits. */
     public RemoteControl remotes() {
         return remotes;
     }

@@ -76,7 +76,6 @@ public final class Intake {
         return spool.scratch();
     }
 
-    /** Starts taking bodies for a job. */
     public Bodies bodiesFor(String job) {
         boolean closed = jobs.get(job).doneAdding();
         return new Bodies(spool.batch(), orphans, maxFiles, new Bodies.Target() {

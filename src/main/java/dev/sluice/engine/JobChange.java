@@ -14,7 +14,6 @@ public record JobChange(
         boolean setsMaxParallel,
         @Nullable Integer maxParallel,
         @Nullable Integer weight) {
-    /** Rejects values out of range. */
     public JobChange {
         if (maxParallel != null) {
             JobRequest.checkMaxParallel(maxParallel);

@@ -76,7 +76,6 @@ public final class Jobs {
         return live.of(jobs.create(request, idempotency(idempotencyKey, () -> JobJson.write(request))));
     }
 
-    /** The job as it is now. */
     public Job get(String id) {
         return live.of(jobs.get(id));
     }
@@ -143,7 +142,6 @@ public final class Jobs {
         return Cursors.page(shown, limit, JobFile::key);
     }
 
-    /** One of a job's files. */
     public JobFile file(String id, String key) {
         return files.find(id, List.of(Keys.check(key))).stream()
                 .findFirst()
@@ -152,7 +150,6 @@ public final class Jobs {
                         new Rejection(Code.FILE_NOT_FOUND, "The job has no file '%s'".formatted(Keys.abbreviate(key))));
     }
 
-    /** Changes a job's limit, its weight or both. */
     public Job change(String id, JobChange change) {
         return live.of(jobs.steer(id, change::applyTo));
     }
@@ -167,7 +164,6 @@ public final class Jobs {
         return live.of(setMode(id, Steering.Mode.PAUSE));
     }
 
-    /** Ends a pause. */
     public Job resume(String id) {
         return live.of(setMode(id, Steering.Mode.RUN));
     }

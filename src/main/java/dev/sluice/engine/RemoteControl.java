@@ -35,13 +35,11 @@ public final class RemoteControl {
         this.node = node;
     }
 
-    /** All of them. */
     public List<RemoteView> list() {
         List<Activity> activities = node.activities();
         return remotes.values().stream().map(remote -> view(remote, activities)).toList();
     }
 
-    /** One of them. */
     public RemoteView get(String name) {
         return view(named(name, Code.REMOTE_NOT_FOUND), node.activities());
     }

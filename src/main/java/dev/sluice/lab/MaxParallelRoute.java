@@ -28,7 +28,6 @@ public class MaxParallelRoute {
     private static final int MAX_MILLIS = 30_000;
     private static final int BYTES_PER_TASK = 4 << 10;
 
-    /** The tasks to run, and how they get into the flow. */
     @Schema(name = "MaxParallelRequest")
     public record Request(
             @Schema(required = true, minimum = "1", maximum = "" + MAX_TASKS, examples = "2") @Nullable

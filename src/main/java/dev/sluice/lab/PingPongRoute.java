@@ -27,7 +27,6 @@ public class PingPongRoute {
     /** Each game has a thread, so even the smallest counts as this many pairs. */
     private static final int MIN_SHARE = 500;
 
-    /** The game to play. */
     @Schema(name = "PingPongRequest")
     public record Request(
             @Schema(

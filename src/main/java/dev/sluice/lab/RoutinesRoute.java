@@ -24,7 +24,6 @@ public class RoutinesRoute {
     private static final int MAX_RESULTS = 10_000_000;
     private static final int BYTES_PER_ROUTINE = 400;
 
-    /** How much to run. */
     @Schema(name = "RoutinesRequest")
     public record Request(
             @Schema(minimum = "1", maximum = "" + MAX_ROUTINES, defaultValue = "1000", examples = "100000") @Nullable
@@ -38,7 +37,6 @@ public class RoutinesRoute {
             @Nullable
             Integer steps) {}
 
-    /** What the routines made. */
     @Schema(name = "RoutinesReport")
     public record Report(
             @Schema(description = "How many UUIDs were made", examples = "1000000")

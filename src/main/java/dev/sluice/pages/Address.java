@@ -1,12 +1,12 @@
 package dev.sluice.pages;
 
 import dev.sluice.pages.PageException.Kind;
-import dev.sluice.remote.wire.PercentEncoding;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.utils.http.SdkHttpUtils;
 
 /**
  * What to GET: a remote, and a path and query below its URL, as in {@code shop:users/{name}?lang={lang}}. Each place in
@@ -48,7 +48,6 @@ public final class Address {
         return address;
     }
 
-    /** The remote's name. */
     public String remote() {
         return remote;
     }
@@ -73,7 +72,7 @@ public final class Address {
             throw new PageException(
                     Kind.BAD_PARAMETER, "{" + place + "} is part of a path, so it cannot be empty or have . or ..");
         }
-        return PercentEncoding.value(value);
+        return SdkHttpUtils.urlEncode(value);
     }
 
     Address withEncoded(String place, String encoded) {
@@ -105,7 +104,7 @@ public final class Address {
         return switch (found.group()) {
             case "{", "}" -> throw new IllegalArgumentException("a brace in the address is not part of a {name}");
             case "#" -> throw new IllegalArgumentException("no server sees what follows a #; write it as %23");
-            default -> PercentEncoding.value(found.group());
+            default -> SdkHttpUtils.urlEncode(found.group());
         };
     }
 

@@ -26,7 +26,6 @@ public record Batch(Address address, int max, String separator, String items, St
 
     private static final Pattern SEPARATOR = Pattern.compile("(?:[-\\w.~!$&'()*+,;=:@]|%\\p{XDigit}{2})+");
 
-    /** Checks the values. */
     public Batch {
         if (!address.target().contains("{" + KEYS + "}")) {
             throw new IllegalArgumentException("the address of a batch needs the place {keys}");

@@ -39,7 +39,6 @@ public final class Composer {
         });
     }
 
-    /** Whether pages can read from a remote of this name. */
     public boolean reads(String remote) {
         return upstreams.containsKey(remote);
     }

@@ -38,7 +38,6 @@ public final class Page {
         this.depth = depth;
     }
 
-    /** Runs one component, and gives its value. */
     public <T> T use(Component<T> component) throws InterruptedException {
         return start(component).await();
     }
@@ -74,7 +73,6 @@ public final class Page {
         return pending;
     }
 
-    /** Requests, and waits for the answer. */
     public JsonNode get(Address address) throws InterruptedException {
         return request(address).await();
     }

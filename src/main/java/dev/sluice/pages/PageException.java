@@ -6,9 +6,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A call, a component or a whole page failed. The message is one line for a person, and holds no secret. */
 public final class PageException extends RuntimeException {
-    private static final long serialVersionUID = 1;
-
-    /** Whose fault it is. */
     public enum Kind {
         /** There is no such page or component. */
         UNKNOWN,
@@ -30,7 +27,6 @@ public final class PageException extends RuntimeException {
 
     private final Kind kind;
 
-    /** A failure that the message explains in full. */
     public PageException(Kind kind, String message) {
         this(kind, message, null);
     }
@@ -40,7 +36,6 @@ public final class PageException extends RuntimeException {
         this.kind = kind;
     }
 
-    /** Whose fault it is. */
     public Kind kind() {
         return kind;
     }

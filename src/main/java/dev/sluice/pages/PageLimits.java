@@ -11,7 +11,6 @@ public final class PageLimits {
     /** The items of a list that makes a call for each, and the keys of one bulk request. */
     public static final int LIST_ITEMS = 1_000;
 
-    /** How deep components nest. */
     public static final int DEPTH = 32;
 
     /** The components that one page starts and the requests that it asks for, together. */
@@ -20,7 +19,6 @@ public final class PageLimits {
     /** The characters of a path with its query. Common servers take a request line of 4,096. */
     public static final int ADDRESS_LENGTH = 4_000;
 
-    /** The pages under way at once. */
     public static final int OPEN_PAGES = 1_000;
 
     private PageLimits() {}

@@ -11,7 +11,6 @@ import javax.crypto.spec.SecretKeySpec;
 public final class Digests {
     private Digests() {}
 
-    /** A fresh SHA-256. */
     public static MessageDigest sha256() {
         return named("SHA-256");
     }
@@ -21,17 +20,14 @@ public final class Digests {
         return named("MD5");
     }
 
-    /** The SHA-256 of these bytes, in hex. */
     public static String sha256Hex(byte[] bytes) {
         return HexFormat.of().formatHex(sha256().digest(bytes));
     }
 
-    /** Finishes a digest, in hex. */
     public static String hex(MessageDigest digest) {
         return HexFormat.of().formatHex(digest.digest());
     }
 
-    /** An HMAC-SHA256 with this key. */
     public static Mac hmac(byte[] key) {
         try {
             var mac = Mac.getInstance("HmacSHA256");
@@ -42,7 +38,6 @@ public final class Digests {
         }
     }
 
-    /** One of MD5, SHA-1, SHA-256 and SHA-512. */
     public static MessageDigest named(String algorithm) {
         try {
             return MessageDigest.getInstance(algorithm);

@@ -5,7 +5,7 @@ public sealed interface Failure {
     /** One short line for a person, free of secrets. */
     String reason();
 
-    /** The remote's trouble, not the file's. It spends none of the file's attempts, and the throttle has reacted. */
+    /** The remote's failure, not the file's. It spends none of the file's attempts, and the throttle has reacted. */
     sealed interface OfRemote extends Failure {}
 
     /** The remote asks for less: 429, 503, SlowDown. */

@@ -2,8 +2,6 @@ package dev.sluice.remote;
 
 /** Carries a failure out of the steps of a transfer. It never leaves a {@link Remote}, whose callers get a value. */
 public final class FailureException extends Exception {
-    private static final long serialVersionUID = 1;
-
     private final transient Failure failure;
 
     /** Has no stack trace: the failure says all that there is to say. */
@@ -12,12 +10,10 @@ public final class FailureException extends Exception {
         this.failure = failure;
     }
 
-    /** What went wrong. */
     public Failure failure() {
         return failure;
     }
 
-    /** The failure as a call's result. */
     public <T> Result<T> result() {
         return new Result.Failed<>(failure);
     }

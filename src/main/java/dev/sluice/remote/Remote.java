@@ -23,12 +23,10 @@ public abstract class Remote implements AutoCloseable {
         throttle = new Throttle(settings.limits(), settings.hasPassword());
     }
 
-    /** What the operator configured. */
     public final RemoteSettings settings() {
         return settings;
     }
 
-    /** The owner of this remote's gate. */
     public final Throttle throttle() {
         return throttle;
     }

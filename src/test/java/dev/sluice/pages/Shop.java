@@ -9,6 +9,7 @@ import dev.sluice.concurrent.flow.Gate;
 import dev.sluice.concurrent.reactor.Fiber;
 import dev.sluice.remote.http.HttpRemote;
 import dev.sluice.remote.http.HttpSettings;
+import dev.sluice.remote.settings.Endpoint;
 import dev.sluice.remote.settings.RemoteLimits;
 import dev.sluice.testing.Receiver;
 import dev.sluice.testing.Receiver.Answer;
@@ -39,7 +40,8 @@ public final class Shop implements AutoCloseable {
     public Shop(int maxParallel) {
         server.script(request -> answer(request.target().substring(1)));
         remote = new HttpRemote(
-                Loops.TWO, HttpSettings.of("shop", server.url(), RemoteLimits.DEFAULT.withMaxParallel(maxParallel)));
+                Loops.TWO,
+                HttpSettings.of("shop", Endpoint.of(server.url()), RemoteLimits.DEFAULT.withMaxParallel(maxParallel)));
         composer = new Composer(Loops.TWO, Map.of("shop", remote), DEADLINE, timers);
     }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.remote.file.FileSettings;
 import dev.sluice.remote.http.HttpSettings;
 import dev.sluice.remote.limit.RateLimiter;
+import dev.sluice.remote.settings.Endpoint;
 import dev.sluice.remote.settings.RemoteLimits;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RatesTest extends OnReceiver {
     @Test
     void requestsAreSpacedToTheirRate() throws Exception {
-        open(HttpSettings.of("p", receiver.url(), new RemoteLimits(16, 1, 100, 0)));
+        open(HttpSettings.of("p", Endpoint.of(receiver.url()), new RemoteLimits(16, 1, 100, 0)));
         long start = System.nanoTime();
 
         Bench.assertAllOk(bench.putMany("f", 61));
@@ -29,7 +30,7 @@ class RatesTest extends OnReceiver {
 
     @Test
     void aRequestRateStillFillsEverySlot() throws Exception {
-        open(HttpSettings.of("p", receiver.url(), new RemoteLimits(16, 1, 100, 0)));
+        open(HttpSettings.of("p", Endpoint.of(receiver.url()), new RemoteLimits(16, 1, 100, 0)));
         receiver.hold();
         var calls = bench.putMany("f", 20);
 
@@ -42,7 +43,7 @@ class RatesTest extends OnReceiver {
 
     @Test
     void atASlowRateTheFilesWaitInTheirLaneWhereTheyCanBePaused() throws Exception {
-        open(HttpSettings.of("p", receiver.url(), new RemoteLimits(16, 1, 0.001, 0)));
+        open(HttpSettings.of("p", Endpoint.of(receiver.url()), new RemoteLimits(16, 1, 0.001, 0)));
         bench.put("first");
 
         var calls = bench.putMany("f", 10);
@@ -59,7 +60,7 @@ class RatesTest extends OnReceiver {
         var limits = new RemoteLimits(16, 1, 0, 1_000_000);
         open(
                 type.equals("http")
-                        ? HttpSettings.of("p", receiver.url(), limits)
+                        ? HttpSettings.of("p", Endpoint.of(receiver.url()), limits)
                         : new FileSettings("p", folder.resolve("out"), true, limits));
         Path file = bench.file(size);
         long start = System.nanoTime();

@@ -42,7 +42,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** An empty store on some database, with a lease, a clock that the test moves, and short ways to say things. */
 abstract class StoreFixture {
-    static final Place ADDRESS = new Place("https://partner.example/", Place.NO_TENANT, true);
+    static final Place ADDRESS = new Place("https://partner.example/", "0".repeat(Place.TENANT_LENGTH), true);
     static final Activity IDLE = new Activity(List.of(), Map.of());
     static final Duration LONG = Duration.ofHours(1);
 

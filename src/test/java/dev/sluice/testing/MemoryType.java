@@ -32,7 +32,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A whole type of remote in one file: buckets of files in memory, which can be written, listed and read. */
-public final class MemoryType implements RemoteType {
+public final class MemoryType {
     private final Map<String, NavigableMap<String, Stored>> buckets = new ConcurrentHashMap<>();
 
     /** One version of a file. */
@@ -49,17 +49,12 @@ public final class MemoryType implements RemoteType {
 
     /** The built-in types and this one. */
     public RemoteTypes registry() {
-        return new RemoteTypes(Stream.concat(RemoteTypes.BUILT_IN.all().stream(), Stream.of(this))
+        return new RemoteTypes(Stream.concat(
+                        RemoteTypes.BUILT_IN.all().stream(), Stream.of(new RemoteType("memory", this::read, Map.of())))
                 .toList());
     }
 
-    @Override
-    public String name() {
-        return "memory";
-    }
-
-    @Override
-    public RemoteSettings read(String name, SettingsSection section, RemoteLimits limits) {
+    private RemoteSettings read(String name, SettingsSection section, RemoteLimits limits) {
         return settings(name, section.required("bucket", "name the bucket"), limits);
     }
 
@@ -71,7 +66,7 @@ public final class MemoryType implements RemoteType {
             implements RemoteSettings {
         @Override
         public String type() {
-            return owner.name();
+            return "memory";
         }
 
         @Override

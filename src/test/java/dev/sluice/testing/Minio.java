@@ -96,7 +96,8 @@ public final class Minio implements AutoCloseable {
     public S3Settings settings(String name, RemoteLimits limits) {
         return new S3Settings(
                 name,
-                S3Settings.bucketEndpoint(BUCKET, S3Settings.DEFAULT_REGION, Optional.of(endpoint())),
+                S3Settings.bucketEndpoint(
+                        BUCKET, S3Settings.DEFAULT_REGION, Optional.of(endpoint()), S3Settings.AddressingStyle.AUTO),
                 S3Settings.DEFAULT_REGION,
                 Optional.of(new S3Settings.Keys(new Secret(ACCESS_KEY), new Secret(SECRET_KEY), Optional.empty())),
                 S3Settings.Parts.DEFAULT,

@@ -6,7 +6,6 @@ import static org.awaitility.Awaitility.await;
 
 import dev.sluice.engine.job.Job;
 import dev.sluice.engine.job.JobJson;
-import dev.sluice.remote.wire.PercentEncoding;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -23,6 +22,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.awaitility.core.ConditionTimeoutException;
+import software.amazon.awssdk.utils.http.SdkHttpUtils;
 
 /**
  * The packaged program, started through {@code ./sluice} as a user starts it; for {@code *IT} tests. It runs in a given
@@ -143,7 +143,7 @@ public final class SluiceProcess implements AutoCloseable {
 
     /** Adds a body to a job. */
     public Answer put(String job, String key, byte[] body) {
-        return send(request("/jobs/" + job + "/files/" + PercentEncoding.path(key))
+        return send(request("/jobs/" + job + "/files/" + SdkHttpUtils.urlEncodeIgnoreSlashes(key))
                 .PUT(HttpRequest.BodyPublishers.ofByteArray(body)));
     }
 

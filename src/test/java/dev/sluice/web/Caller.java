@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.engine.job.Code;
 import dev.sluice.engine.job.Job;
 import dev.sluice.engine.job.JobJson;
-import dev.sluice.remote.wire.PercentEncoding;
 import dev.sluice.web.problem.Problem;
 import io.restassured.RestAssured;
 import java.io.IOException;
@@ -26,6 +25,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import software.amazon.awssdk.utils.http.SdkHttpUtils;
 
 /** Calls the service with paths and bodies exactly as they are written, which rest-assured would repair. */
 public record Caller(int port, List<String> headers) {
@@ -81,7 +81,7 @@ public record Caller(int port, List<String> headers) {
 
     /** The path of a job's file. */
     public static String file(String job, String key) {
-        return job + "/files/" + PercentEncoding.path(key);
+        return job + "/files/" + SdkHttpUtils.urlEncodeIgnoreSlashes(key);
     }
 
     public Caller with(String name, String value) {

@@ -1,6 +1,6 @@
 package dev.sluice.app.settings;
 
-import dev.sluice.remote.file.FileType;
+import dev.sluice.remote.file.FileSettings;
 import dev.sluice.remote.http.HttpType;
 import dev.sluice.remote.s3.S3Type;
 import dev.sluice.remote.settings.RemoteLimits;
@@ -12,6 +12,7 @@ import dev.sluice.remote.webdav.WebDavType;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -20,7 +21,7 @@ import java.util.stream.Stream;
 public record RemoteTypes(List<RemoteType> all) {
     /** A new type is a subpackage of {@code remote}, and one entry here. */
     public static final RemoteTypes BUILT_IN =
-            new RemoteTypes(List.of(new FileType(), new HttpType(), new WebDavType(), new S3Type()));
+            new RemoteTypes(List.of(FileSettings.TYPE, HttpType.TYPE, WebDavType.TYPE, S3Type.TYPE));
 
     /**
      * Reads a destination's URL.
@@ -35,13 +36,15 @@ public record RemoteTypes(List<RemoteType> all) {
         String scheme = parts.length == 2 ? parts[0].toLowerCase(Locale.ROOT) : "";
         try {
             return all.stream()
-                    .filter(type -> type.schemes().contains(scheme))
+                    .map(type -> type.schemes().get(scheme))
+                    .filter(Objects::nonNull)
                     .findFirst()
                     .orElseThrow(() -> new IllegalArgumentException("a URL must start with "
                             + oneOf(all.stream()
-                                    .flatMap(type -> type.schemes().stream())
+                                    .flatMap(type ->
+                                            type.schemes().keySet().stream().sorted())
                                     .map(it -> it + "://"))))
-                    .read(new UrlRemote.Url(scheme, parts[1], headers, tenant, limits, env));
+                    .apply(new UrlRemote.Url(scheme, parts[1], headers, tenant, limits, env));
         } catch (IllegalArgumentException e) {
             throw new SettingsException("The destination cannot be used: " + e.getMessage());
         }
@@ -54,6 +57,7 @@ public record RemoteTypes(List<RemoteType> all) {
                 .filter(type -> type.name().equalsIgnoreCase(wanted))
                 .findFirst()
                 .orElseThrow(() -> section.bad("type", "'" + wanted + "' is not " + names))
+                .settings()
                 .read(name, section, RemoteLimits.read(section));
     }
 

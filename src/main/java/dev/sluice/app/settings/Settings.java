@@ -32,7 +32,6 @@ public record Settings(
     /** The deadline of a page, where the settings state none. */
     public static final Duration DEFAULT_PAGES_TIMEOUT = Duration.ofSeconds(10);
 
-    /** A PostgreSQL database that several nodes may share. */
     public record Database(Secret url, Optional<String> username, Optional<Secret> password) {}
 
     /** What the service accepts from its callers. Sizes are in bytes. */

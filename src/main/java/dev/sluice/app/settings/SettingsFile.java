@@ -43,7 +43,6 @@ public final class SettingsFile {
         return load(config, flags, env, warnings, RemoteTypes.BUILT_IN);
     }
 
-    /** As the others, with these types of remote. */
     public static Settings load(
             Optional<Path> config,
             Map<String, String> flags,

@@ -20,7 +20,6 @@ import dev.sluice.remote.settings.Endpoint;
 import dev.sluice.remote.settings.RemoteLimits;
 import dev.sluice.remote.settings.UrlRemote;
 import dev.sluice.remote.wire.Body;
-import dev.sluice.remote.wire.PercentEncoding;
 import dev.sluice.remote.wire.Reply;
 import dev.sluice.remote.wire.ReplyTimeout;
 import dev.sluice.remote.wire.Request;
@@ -31,6 +30,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.utils.http.SdkHttpUtils;
 
 /** The routes of a running service. Every failure is a {@link CommandException}. */
 public final class ServiceClient {
@@ -43,10 +43,8 @@ public final class ServiceClient {
     /** The part of a problem detail that is for people. */
     public record Problem(@Nullable String detail) {}
 
-    /** A page of jobs. */
     public record JobPage(List<Job> items, @Nullable String next) {}
 
-    /** A page of files. */
     public record FilePage(List<JobFile> items, @Nullable String next) {}
 
     /** A client of the service at this URL, with the token in {@code SLUICE_TOKEN}. */
@@ -90,7 +88,7 @@ public final class ServiceClient {
     public Listing<JobFile> files(String id, FileState state, int limit, @Nullable String cursor)
             throws InterruptedException {
         String query = "?state=" + state.word() + "&limit=" + limit
-                + (cursor == null ? "" : "&cursor=" + PercentEncoding.value(cursor));
+                + (cursor == null ? "" : "&cursor=" + SdkHttpUtils.urlEncode(cursor));
         FilePage page = send(get(job(id) + "/files" + query), FilePage.class);
         return new Listing<>(page.items, page.next);
     }
@@ -106,7 +104,7 @@ public final class ServiceClient {
         if (id.isBlank()) {
             throw CommandException.usage("The job's ID is empty");
         }
-        return "jobs/" + PercentEncoding.value(id.strip());
+        return "jobs/" + SdkHttpUtils.urlEncode(id.strip());
     }
 
     private URI uri(String route) {

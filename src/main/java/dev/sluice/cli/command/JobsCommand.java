@@ -60,7 +60,6 @@ public final class JobsCommand implements Callable<Integer> {
         return Exit.OK.code;
     }
 
-    /** One row for each job. */
     static void tabulate(List<Job> jobs, Terminal terminal) {
         var table = new Table("ID", "STATE", "DONE", "FAILED", "SIZE", "TO");
         for (Job job : jobs) {

@@ -91,7 +91,6 @@ public final class SluiceCommand {
                 });
     }
 
-    /** A number of bytes, as a flag's value. */
     public record Size(long bytes) {}
 
     private static <T> T convert(String text, Function<String, T> parse) {

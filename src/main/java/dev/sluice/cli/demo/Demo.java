@@ -49,7 +49,6 @@ final class Demo implements AutoCloseable {
         return folder;
     }
 
-    /** The URL of the {@link DemoServer}. */
     String server() {
         return server;
     }

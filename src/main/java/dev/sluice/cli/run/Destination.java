@@ -56,7 +56,6 @@ public record Destination(RemoteSettings remote, String path, List<String> warni
         return new Destination(new FileSettings(UrlRemote.NAME, folder, true, limits), "");
     }
 
-    /** The remote that a location names. */
     static RemoteSettings named(Location location, Settings settings) {
         return settings.remotes().stream()
                 .filter(remote -> remote.name().equals(location.remote()))

@@ -36,7 +36,7 @@ final class GiveUpPolicy {
     }
 
     /** Hears how a request ended. Any answer that is not the remote's trouble ends the trouble. */
-    synchronized void hear(RequestReport.Outcome outcome) {
+    synchronized void onRequest(RequestReport.Outcome outcome) {
         switch (outcome) {
             case OK, RETRYABLE, PERMANENT -> {
                 failingSince = null;

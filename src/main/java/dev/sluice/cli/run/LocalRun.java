@@ -74,7 +74,7 @@ public final class LocalRun implements Run, AutoCloseable {
                         application.remotes().get(destination.remote().name()))
                 .throttle();
         giveUpPolicy = new GiveUpPolicy(giveUpAfter, destination.remote().hasPassword(), InstantSource.system());
-        throttle.onRequest(report -> giveUpPolicy.hear(report.outcome()));
+        throttle.onRequest(report -> giveUpPolicy.onRequest(report.outcome()));
     }
 
     /** Goes on with the last such job unless that succeeded or {@code restart} is set; otherwise starts a new one. */

@@ -69,7 +69,6 @@ public final class LocalSource implements AutoCloseable {
         }
     }
 
-    /** The real path. */
     Path path() {
         return path;
     }

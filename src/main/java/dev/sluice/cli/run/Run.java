@@ -20,7 +20,6 @@ interface Run {
     /** Ends this process's part in the job, and gives the job as it then is. */
     Job stop() throws InterruptedException;
 
-    /** One page of the files in a state. */
     Listing<JobFile> files(FileState state, @Nullable String cursor) throws InterruptedException;
 
     /** What the user can do about a job that was left unfinished. */

@@ -91,7 +91,6 @@ public final class RunReporter implements AutoCloseable {
         return new Ending(job, job.state().finished() ? null : reasonToGiveUp.orElse(null), run.nextStep());
     }
 
-    /** Prints the closing summary. */
     public Exit end(Ending ending) {
         Job job = ending.job;
         Exit exit = switch (job.state()) {

@@ -88,7 +88,6 @@ public record StateFolder(Path all, Path path, boolean used) {
         return Digests.sha256Hex(text.getBytes(UTF_8)).substring(0, NAME_LENGTH);
     }
 
-    /** Removes a folder with all that is in it. */
     public static void delete(Path folder) throws IOException {
         try (Stream<Path> paths = Files.walk(folder)) {
             for (Path one : paths.sorted(Comparator.reverseOrder()).toList()) {

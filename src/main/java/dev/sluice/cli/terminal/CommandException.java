@@ -13,8 +13,6 @@ import java.util.Optional;
 
 /** Ends a command with one line for the user, and no stack trace. */
 public final class CommandException extends RuntimeException {
-    private static final long serialVersionUID = 1;
-
     private final Exit exit;
 
     public CommandException(Exit exit, String line) {

@@ -14,7 +14,7 @@ public final class Task<T extends @Nullable Object> {
     private final Work<T> work;
     private final CompletableFuture<T> ended = new CompletableFuture<>();
 
-    // Guarded by the ledger.
+    // Guarded by the registry.
     @Nullable
     Task<?> older;
 

@@ -12,7 +12,6 @@ import org.jboss.logging.Logger;
  * is not lost. A step that throws is tried again after a pause, since its usual cause is a database that is away.
  */
 public abstract class BackgroundTask {
-    /** The longest sleep. */
     public static final Duration UNTIL_WOKEN = Duration.ofHours(1);
 
     public static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(1);

@@ -81,7 +81,6 @@ public final class Dispatcher extends BackgroundTask implements Prefetcher.Rotat
         }
     }
 
-    /** Follows a change of the remote's limit. */
     public void resize() {
         prefetchers().forEach(prefetcher -> prefetcher.lanes().apply());
         wake();

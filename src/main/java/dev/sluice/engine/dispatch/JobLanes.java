@@ -45,9 +45,9 @@ public final class JobLanes {
         return closed && steering.mode() == Steering.Mode.RUN ? Steering.Mode.PAUSE : steering.mode();
     }
 
-    synchronized void steer(Steering news) {
-        if (news.version() > steering.version()) {
-            steering = news;
+    synchronized void steer(Steering next) {
+        if (next.version() > steering.version()) {
+            steering = next;
             apply();
         }
     }

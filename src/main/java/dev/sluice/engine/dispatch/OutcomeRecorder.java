@@ -19,7 +19,7 @@ public final class OutcomeRecorder extends BackgroundTask {
     private final Lease lease;
     private final EngineClock clock;
 
-    // Guarded by this. Feeders stop claiming when it grows long, which bounds it.
+    // Guarded by this. Prefetchers stop claiming when it grows long, which bounds it.
     private final List<Outcome> unrecorded = new ArrayList<>();
     private Deadline due;
 

@@ -40,7 +40,6 @@ public final class Prefetcher extends BackgroundTask {
     /** The files that a lane of weight 1 claims in one turn. */
     private static final int TURN = 16;
 
-    /** How long a turn lasts for a lane that is held. */
     private static final Duration HELD_TURN = Duration.ofSeconds(1);
 
     private final ClaimStore store;

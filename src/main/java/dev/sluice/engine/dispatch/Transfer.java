@@ -55,7 +55,6 @@ public final class Transfer {
     private volatile boolean touched;
     private @Nullable Failure failure;
 
-    /** Makes the transfers to one remote. */
     public interface Factory {
         /** With a probe, the file goes although a circuit breaker is open. */
         Transfer create(LaneId laneId, Lane lane, Claim claim, CircuitBreaker.@Nullable Probe probe);

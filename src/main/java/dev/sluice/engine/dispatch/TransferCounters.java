@@ -23,7 +23,6 @@ public final class TransferCounters {
 
     TransferCounters() {}
 
-    /** Files delivered. */
     public long done() {
         return done.sum();
     }
@@ -43,7 +42,6 @@ public final class TransferCounters {
         return retries.sum();
     }
 
-    /** The size of the files delivered. */
     public long bytes() {
         return bytes.sum();
     }

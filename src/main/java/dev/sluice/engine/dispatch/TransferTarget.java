@@ -35,7 +35,6 @@ public record TransferTarget(
         resize();
     }
 
-    /** Follows a change of the remote's limit. */
     public void resize() {
         transfers.setLimit(Math.max(MIN_TRANSFERS, 4 * maxParallel()));
         largeTransfers.setLimit(4 * maxParallel());

@@ -42,7 +42,6 @@ public enum Code {
         this.status = status;
     }
 
-    /** The HTTP status that goes with it. */
     public int status() {
         return status;
     }

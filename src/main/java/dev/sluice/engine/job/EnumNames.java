@@ -8,7 +8,6 @@ import java.util.stream.Stream;
 public final class EnumNames {
     private EnumNames() {}
 
-    /** The word for a constant. */
     public static String of(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
     }

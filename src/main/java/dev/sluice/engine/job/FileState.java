@@ -12,13 +12,11 @@ public enum FileState {
     FAILED,
     CANCELLED;
 
-    /** The state with this word. */
     @JsonCreator
     public static FileState parse(String word) {
         return EnumNames.parse(FileState.class, "state", word);
     }
 
-    /** As it is written in JSON. */
     @JsonValue
     public String word() {
         return EnumNames.of(this);

@@ -28,7 +28,6 @@ public record Job(
         FileCounts files,
         ByteCounts bytes) {
 
-    /** How many files are in each state. */
     public record FileCounts(
             long total, long queued, long active, long done, long skipped, long failed, long cancelled) {}
 

@@ -19,7 +19,6 @@ public record JobFile(
         @Nullable Instant deliveredAt,
         @Nullable String reason) {
 
-    /** This file while it is being sent. */
     public JobFile active() {
         return new JobFile(key, FileState.ACTIVE, size, sha256, attempts, null, deliveredAt, reason);
     }

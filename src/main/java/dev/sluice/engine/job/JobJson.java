@@ -18,7 +18,6 @@ public final class JobJson {
 
     private JobJson() {}
 
-    /** A value as one line of JSON. */
     public static String write(Object value) {
         try {
             return MAPPER.writeValueAsString(value);

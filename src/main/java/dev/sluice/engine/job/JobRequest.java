@@ -23,10 +23,8 @@ public record JobRequest(
         Skip skip,
         @JsonProperty("notify") @Nullable Notify webhook) {
 
-    /** The largest weight. */
     public static final int MAX_WEIGHT = 1000;
 
-    /** Rejects values out of range. */
     public JobRequest {
         if (maxParallel != null) {
             checkMaxParallel(maxParallel);
@@ -69,12 +67,10 @@ public record JobRequest(
                 webhook);
     }
 
-    /** Rejects a limit that no job or remote may have. */
     public static void checkMaxParallel(int maxParallel) {
         checkRange("maxParallel", maxParallel, RemoteLimits.MAX_PARALLEL);
     }
 
-    /** Rejects a weight that no job may have. */
     public static void checkWeight(int weight) {
         checkRange("weight", weight, MAX_WEIGHT);
     }

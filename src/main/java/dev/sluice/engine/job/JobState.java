@@ -11,19 +11,16 @@ public enum JobState {
     FAILED,
     CANCELLED;
 
-    /** The state with this word. */
     @JsonCreator
     public static JobState parse(String word) {
         return EnumNames.parse(JobState.class, "state", word);
     }
 
-    /** As it is written in JSON. */
     @JsonValue
     public String word() {
         return EnumNames.of(this);
     }
 
-    /** Whether the job has ended. */
     public boolean finished() {
         return this != RUNNING && this != PAUSED;
     }

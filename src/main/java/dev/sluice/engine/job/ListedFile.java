@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
  * @param key left out, the file's own name
  */
 public record ListedFile(Location from, @Nullable String key) {
-    /** Rejects JSON that leaves out {@code from}. */
     public ListedFile {
         if (from == null) {
             throw new Rejection(Code.INVALID_REQUEST, "Each file needs 'from', a location such as photos:a.jpg");

@@ -40,7 +40,6 @@ public record Location(String remote, String path) {
         return path.isEmpty() ? "" : path + "/";
     }
 
-    /** The path's last segment. */
     public String name() {
         return path.substring(path.lastIndexOf('/') + 1);
     }

@@ -6,7 +6,6 @@ package dev.sluice.engine.job;
  * @param to a location on an {@code http} remote
  */
 public record Notify(Location to) {
-    /** Rejects JSON that leaves out {@code to}. */
     public Notify {
         if (to == null) {
             throw new Rejection(Code.INVALID_REQUEST, "notify needs 'to', such as {\"to\": \"hooks:done\"}");

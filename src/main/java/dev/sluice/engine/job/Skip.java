@@ -5,7 +5,6 @@ import com.fasterxml.jackson.annotation.JsonValue;
 
 /** When a job leaves a file out. */
 public enum Skip {
-    /** Never. */
     NONE,
     /** When Sluice has delivered it there with this size and modification time. */
     SENT_UNCHANGED,
@@ -14,13 +13,11 @@ public enum Skip {
     /** When the remote says that it has the key. */
     EXISTING;
 
-    /** The mode with this word. */
     @JsonCreator
     public static Skip parse(String word) {
         return EnumNames.parse(Skip.class, "skip", word);
     }
 
-    /** As it is written in JSON. */
     @JsonValue
     public String word() {
         return EnumNames.of(this);

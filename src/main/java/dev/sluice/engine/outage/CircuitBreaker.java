@@ -90,7 +90,6 @@ public final class CircuitBreaker {
         return reason != null;
     }
 
-    /** Why it is open, if it is. */
     public Optional<String> reason() {
         return Optional.ofNullable(reason);
     }

@@ -29,12 +29,10 @@ public final class Outages {
                 reason -> throttle.showOutage(reason.map(Failure.Down::new).orElse(null)));
     }
 
-    /** The remote's breaker. */
     public CircuitBreaker breaker() {
         return breaker;
     }
 
-    /** The breaker of a file's source, if that is a remote. */
     public Optional<CircuitBreaker> sourceBreaker(Claim claim) {
         return claim.origin() instanceof Claim.OnRemote origin ? sources.of(origin.remote()) : Optional.empty();
     }

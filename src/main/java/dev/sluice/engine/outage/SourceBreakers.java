@@ -25,7 +25,6 @@ public final class SourceBreakers {
         }
     }
 
-    /** The breaker of a source. */
     public Optional<CircuitBreaker> of(String remote) {
         return Optional.ofNullable(breakers.get(remote));
     }

@@ -15,7 +15,6 @@ public sealed interface Change {
     /** Claims have ended, so files that waited for their paths may go. */
     record PathsFreed() implements Change {}
 
-    /** A job has finished. */
     record Finished(String job, JobState state, LaneId lane) implements Change {}
 
     /** A scan waits for a node. */

@@ -14,7 +14,6 @@ public interface CleanupStore {
     /** Forgets jobs that finished before this time and hold no undelivered body. */
     boolean forgetFinishedBefore(Instant time);
 
-    /** Deletes the rows of forgotten jobs. */
     boolean purgeForgotten();
 
     /** Hands over the names of bodies in this node's spool that nothing needs any more. */

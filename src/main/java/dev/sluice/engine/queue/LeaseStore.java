@@ -25,7 +25,6 @@ public interface LeaseStore {
     /** Ends a lease. The caller guarantees that none of its requests is open. */
     void leave(Lease lease);
 
-    /** Ends the leases that have expired. */
     void reap();
 
     /** What the nodes other than this one last published. */
@@ -37,13 +36,10 @@ public interface LeaseStore {
         public static final Grant NONE = new Grant(0, 0);
     }
 
-    /** A limit that nodes share. */
     sealed interface Scope {}
 
-    /** A remote's limit. */
     record OfRemote(String name) implements Scope {}
 
-    /** A job's limit. */
     record OfJob(String id) implements Scope {}
 
     /**

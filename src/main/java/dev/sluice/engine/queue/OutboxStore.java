@@ -22,7 +22,6 @@ public interface OutboxStore {
     /** One request to make, to a path below its remote's root. */
     record Message(long id, String path, int attempts, Content content) {}
 
-    /** What a message asks for. */
     sealed interface Content {}
 
     /** Post a finished job. */

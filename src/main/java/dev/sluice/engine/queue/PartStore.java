@@ -11,8 +11,6 @@ public interface PartStore {
 
     /** The file is no longer this node's to send. */
     final class ClaimLost extends RuntimeException {
-        private static final long serialVersionUID = 1;
-
         /** Says so. */
         public ClaimLost() {
             super("The claim has ended");

@@ -18,7 +18,6 @@ public final class Filter {
     private final List<Glob> include;
     private final List<Glob> exclude;
 
-    /** Rejects a glob that cannot be read. */
     public Filter(List<String> include, List<String> exclude) {
         if (include.size() + exclude.size() > MAX_GLOBS) {
             throw new Rejection(Code.INVALID_REQUEST, "A job takes at most " + MAX_GLOBS + " globs");

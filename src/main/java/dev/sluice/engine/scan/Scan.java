@@ -52,9 +52,7 @@ final class Scan {
     private boolean hasFiles;
 
     /** The searched folder is no longer the one that it was. */
-    private static final class SourceChanged extends RuntimeException {
-        private static final long serialVersionUID = 1;
-    }
+    private static final class SourceChanged extends RuntimeException {}
 
     Scan(
             ScanStore scans,

@@ -19,13 +19,11 @@ import java.util.Set;
  * @param ownFolders the {@linkplain RemoteSettings#realAddress real addresses} of folders that no scan may enter
  */
 public record Sources(Map<String, Remote> remotes, Set<String> ownFolders) {
-    /** Whether files can be sent from a remote. */
     public static boolean isSource(Remote remote) {
         return remote.as(Capability.Read.class).isPresent()
                 && remote.as(Capability.Browse.class).isPresent();
     }
 
-    /** The failure of a file that is not there. */
     public static FailureException missing() {
         return new FailureException(
                 new Failure.Permanent("The source cannot be read: it does not exist", Failure.Symptom.UNREADABLE));

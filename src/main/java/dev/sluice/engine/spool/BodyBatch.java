@@ -42,7 +42,6 @@ public final class BodyBatch {
         return open.body();
     }
 
-    /** How many bodies have been started. */
     public int size() {
         return finished.size() + (open == null ? 0 : 1);
     }

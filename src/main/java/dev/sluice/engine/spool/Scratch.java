@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * never synced and outlives neither {@link #close} nor the process. Read only after the last write.
  */
 public final class Scratch implements AutoCloseable {
-    /** The most bytes that one holds in memory. */
     public static final int IN_MEMORY = 16 << 10;
 
     private static final Logger LOG = Logger.getLogger(Scratch.class);
@@ -52,7 +51,6 @@ public final class Scratch implements AutoCloseable {
         inTail += bytes.length;
     }
 
-    /** How many bytes have been written. */
     public long size() {
         return onDisk + inTail;
     }

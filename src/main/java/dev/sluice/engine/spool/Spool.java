@@ -98,7 +98,6 @@ public final class Spool implements Capability.Read, AutoCloseable {
         }
     }
 
-    /** Starts the bodies of one request. */
     public BodyBatch batch() {
         return new BodyBatch(this);
     }
@@ -117,7 +116,6 @@ public final class Spool implements Capability.Read, AutoCloseable {
         return folder.resolve(name);
     }
 
-    /** Deletes a finished body, if it is there. */
     public void delete(String name) {
         try {
             long freed = Files.size(path(name));
@@ -131,12 +129,10 @@ public final class Spool implements Capability.Read, AutoCloseable {
         }
     }
 
-    /** How many bytes the spool holds. */
     public long size() {
         return size.get();
     }
 
-    /** How many syncs of files the spool has made. */
     public long syncs() {
         return syncs.get();
     }

@@ -18,6 +18,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jdbi.v3.core.statement.Update;
 
 /**
  * Reads jobs for all who wait for them or follow them. One fiber does the reading, of many jobs in one query, and each

@@ -9,6 +9,5 @@ import org.jspecify.annotations.Nullable;
  * @param next the cursor for the following page, or null after the last
  */
 public record Listing<T>(List<T> items, @Nullable String next) {
-    /** The most items that one page may hold. */
     public static final int MAX_LIMIT = 1000;
 }

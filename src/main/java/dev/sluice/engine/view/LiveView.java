@@ -16,16 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Adds to what the store says the things that change too fast to be stored: active files, and what holds a job up. */
-public final class LiveView {
-    private final Map<String, Remote> remotes;
-    private final FileStore store;
-    private final Node node;
-
-    public LiveView(Map<String, Remote> remotes, FileStore store, Node node) {
-        this.remotes = remotes;
-        this.store = store;
-        this.node = node;
-    }
+public record LiveView(Map<String, Remote> remotes, FileStore store, Node node) {
 
     public Job of(Job job) {
         return of(List.of(job)).getFirst();

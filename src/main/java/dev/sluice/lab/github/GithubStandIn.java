@@ -36,12 +36,10 @@ public final class GithubStandIn {
                 .toCompletableFuture();
     }
 
-    /** The URL for the remote {@code github-api}. */
     public String apiUrl() {
         return "http://127.0.0.1:" + server.actualPort() + "/api";
     }
 
-    /** The URL for the remote {@code github-raw}. */
     public String rawUrl() {
         return "http://127.0.0.1:" + server.actualPort() + "/raw";
     }

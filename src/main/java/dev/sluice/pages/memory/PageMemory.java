@@ -46,7 +46,6 @@ public final class PageMemory {
         held.addAndGet(bytes);
     }
 
-    /** Gives back what is no longer in use. */
     public void release(long bytes) {
         add(-bytes);
     }

@@ -4,8 +4,6 @@ import java.nio.file.Path;
 
 /** A file in the pages folder cannot be used. The message is one line that names the file and the cause. */
 public final class SiteException extends RuntimeException {
-    private static final long serialVersionUID = 1;
-
     public SiteException(Path file, String problem) {
         super(file + ": " + problem);
     }

@@ -11,7 +11,6 @@ public sealed interface Entry {
     /** A file or a folder that cannot be read. */
     record Failed(String key, String reason) implements Entry {}
 
-    /** Which keys a listing is to report. */
     interface Selection {
         boolean takes(String key);
 

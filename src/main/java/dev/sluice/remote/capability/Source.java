@@ -8,7 +8,6 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** One version of a file, to be sent. It holds nothing open. A read fails if the file is no longer this version. */
 public interface Source {
-    /** The size in bytes. */
     long size();
 
     Instant modifiedAt();
@@ -22,7 +21,6 @@ public interface Source {
     /** Fails if the file has been written to, replaced or removed since this version was seen. */
     void checkUnchanged() throws FailureException, InterruptedException;
 
-    /** An open source. */
     interface Reader extends AutoCloseable {
         /** Fills the start of an array with exactly {@code length} bytes. */
         void read(long position, byte[] into, int length) throws FailureException, InterruptedException;

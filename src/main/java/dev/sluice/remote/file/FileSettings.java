@@ -3,9 +3,12 @@ package dev.sluice.remote.file;
 import dev.sluice.remote.Remote;
 import dev.sluice.remote.settings.RemoteLimits;
 import dev.sluice.remote.settings.RemoteSettings;
+import dev.sluice.remote.settings.RemoteType;
+import dev.sluice.remote.settings.SettingsSection;
 import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 
 /**
  * A folder on this machine.
@@ -14,9 +17,16 @@ import java.nio.file.Path;
  * @param writable whether jobs may send files to it; any folder may be read from
  */
 public record FileSettings(String name, Path root, boolean writable, RemoteLimits limits) implements RemoteSettings {
+    public static final RemoteType TYPE = new RemoteType("file", FileSettings::read, Map.of());
+
+    private static FileSettings read(String name, SettingsSection section, RemoteLimits limits) {
+        Path root = section.path("path").orElseThrow(() -> section.missing("path", "name the folder"));
+        return new FileSettings(name, root, section.bool("writable").orElse(false), limits);
+    }
+
     @Override
     public String type() {
-        return FileType.NAME;
+        return TYPE.name();
     }
 
     @Override

@@ -24,15 +24,9 @@ public record HttpSettings(
         RemoteLimits limits)
         implements ServerSettings {
 
-    /** How a file is sent. */
     public enum Method {
         PUT,
         POST
-    }
-
-    /** A remote that takes a PUT for each file, below this URL. */
-    public static HttpSettings of(String name, String url, RemoteLimits limits) {
-        return of(name, Endpoint.of(url), limits);
     }
 
     /** A remote that takes a PUT for each file, below this endpoint. */
@@ -42,7 +36,7 @@ public record HttpSettings(
 
     @Override
     public String type() {
-        return HttpType.NAME;
+        return HttpType.TYPE.name();
     }
 
     @Override

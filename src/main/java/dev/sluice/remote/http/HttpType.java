@@ -8,32 +8,23 @@ import dev.sluice.remote.settings.RemoteType;
 import dev.sluice.remote.settings.Secret;
 import dev.sluice.remote.settings.SettingsSection;
 import dev.sluice.remote.settings.UrlRemote;
-import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /** The type {@code http}. */
-public final class HttpType implements RemoteType {
-    static final String NAME = "http";
+public final class HttpType {
+    public static final RemoteType TYPE =
+            new RemoteType("http", HttpType::read, Map.of("http", HttpType::readUrl, "https", HttpType::readUrl));
 
-    @Override
-    public String name() {
-        return NAME;
-    }
+    private HttpType() {}
 
-    @Override
-    public List<String> schemes() {
-        return List.of("http", "https");
-    }
-
-    @Override
-    public UrlRemote read(UrlRemote.Url url) {
+    private static UrlRemote readUrl(UrlRemote.Url url) {
         Endpoint endpoint = url.applyTo(Endpoint.of(url.scheme() + "://" + url.rest()));
         return new UrlRemote(HttpSettings.of(UrlRemote.NAME, endpoint, url.limits()));
     }
 
-    @Override
-    public RemoteSettings read(String name, SettingsSection section, RemoteLimits limits) {
+    private static RemoteSettings read(String name, SettingsSection section, RemoteLimits limits) {
         Endpoint endpoint = EndpointSettings.read(section);
         Optional<String> formField = section.text("form-field");
         HttpSettings.Method method = section.value("method", text -> switch (text.toUpperCase(Locale.ROOT)) {

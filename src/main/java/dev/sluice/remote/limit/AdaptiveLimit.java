@@ -52,7 +52,6 @@ final class AdaptiveLimit {
         move(kept);
     }
 
-    /** Forgets what was learnt. */
     void reset() {
         beforeTrial = 0;
         step = 1;

@@ -64,7 +64,7 @@ public final class Permit implements AutoCloseable {
         Failure failure = result instanceof Result.Failed<T>(Failure why) ? why : null;
         ended = true;
         throttle.end(ticket, failure, retryAfter);
-        throttle.tell(begun, bytes, RequestReport.Outcome.of(failure));
+        throttle.reportRequest(begun, bytes, RequestReport.Outcome.of(failure));
         return result;
     }
 
@@ -72,7 +72,7 @@ public final class Permit implements AutoCloseable {
     public void reportInconclusive() {
         ended = true;
         throttle.abandon(ticket);
-        throttle.tell(begun, bytes, RequestReport.Outcome.OK);
+        throttle.reportRequest(begun, bytes, RequestReport.Outcome.OK);
     }
 
     /** Keeps the slot past {@link #close}, until something that cannot be cancelled has stopped. */
@@ -86,7 +86,7 @@ public final class Permit implements AutoCloseable {
             if (!ended) {
                 ended = true;
                 throttle.abandon(ticket);
-                throttle.tell(begun, bytes, RequestReport.Outcome.CUT);
+                throttle.reportRequest(begun, bytes, RequestReport.Outcome.CUT);
             }
         } finally {
             if (bytes >= BYTES_PER_TURN) {

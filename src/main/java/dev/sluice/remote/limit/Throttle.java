@@ -76,7 +76,6 @@ public final class Throttle {
         return maxParallel;
     }
 
-    /** Overrides the configured limit. */
     public void setMaxParallel(int maxParallel) {
         if (maxParallel < 1 || maxParallel > RemoteLimits.MAX_PARALLEL) {
             throw new IllegalArgumentException(
@@ -142,12 +141,10 @@ public final class Throttle {
         holdListeners.add(listener);
     }
 
-    /** Listens for the end of each request. */
     public void onRequest(Consumer<RequestReport> listener) {
         requestListeners.add(listener);
     }
 
-    /** Listens for changes of {@link #ceiling}. */
     public void onCeiling(Runnable listener) {
         ceilingListeners.add(listener);
     }
@@ -246,7 +243,7 @@ public final class Throttle {
         }
     }
 
-    void tell(long begun, long sent, RequestReport.Outcome outcome) {
+    void reportRequest(long begun, long sent, RequestReport.Outcome outcome) {
         if (!requestListeners.isEmpty()) {
             var report = new RequestReport(Duration.ofNanos(System.nanoTime() - begun), sent, outcome);
             requestListeners.forEach(listener -> listener.accept(report));

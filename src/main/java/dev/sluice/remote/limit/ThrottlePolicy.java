@@ -113,9 +113,9 @@ final class ThrottlePolicy {
     void end(Ticket ticket, @Nullable Failure failure, long retryAfter, long now) {
         abandon(ticket, now);
         // A request that began before the latest outage was noticed says nothing new about it.
-        boolean news = ticket.outages == outages;
+        boolean current = ticket.outages == outages;
         if (!(failure instanceof Failure.OfRemote problem)) {
-            if (news) {
+            if (current) {
                 outage = null;
                 probeWait = 0;
                 if (!(failure instanceof Failure.OfFile ofFile && ofFile.symptom() == Failure.Symptom.UNANSWERED)) {
@@ -136,7 +136,7 @@ final class ThrottlePolicy {
         if (retryAfter > 0) {
             hold(retryAfter, problem, now);
         }
-        if (unusable && news) {
+        if (unusable && current) {
             outage = problem;
             outages++;
             probeWait = Math.clamp(probeWait * 2, FIRST_WAIT, MAX_WAIT);

@@ -34,7 +34,6 @@ public final class AwsConfig {
      */
     record ConfiguredEndpoint(String url, String source, boolean fromProfile, boolean virtualHost) {}
 
-    /** The configuration of a process with these variables. */
     AwsConfig(Map<String, String> env) {
         this.env = env;
     }
@@ -44,7 +43,6 @@ public final class AwsConfig {
         return Optional.ofNullable(env.get(name)).map(String::strip).filter(value -> !value.isEmpty());
     }
 
-    /** The region that the variables name. */
     Optional<String> regionOfVariables() {
         return variable("AWS_REGION").or(() -> variable("AWS_DEFAULT_REGION"));
     }

@@ -29,7 +29,6 @@ import software.amazon.awssdk.profiles.ProfileFile;
  * @param advice what may mend a failure, or the empty text
  */
 record CredentialsSource(String name, String advice, Supplier<AwsCredentialsProvider> provider) {
-    /** What is left when nothing is configured. */
     static final CredentialsSource INSTANCE_ROLE = new CredentialsSource(
             "the instance's role",
             "give access-key and secret-key, set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or use a role or a profile",

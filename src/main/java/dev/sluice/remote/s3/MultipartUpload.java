@@ -14,7 +14,6 @@ import dev.sluice.remote.capability.Checkpoint.Plan;
 import dev.sluice.remote.capability.Source;
 import dev.sluice.remote.capability.Upload;
 import dev.sluice.remote.wire.Body;
-import dev.sluice.remote.wire.PercentEncoding;
 import dev.sluice.remote.wire.Reply;
 import dev.sluice.remote.wire.Request;
 import java.util.List;
@@ -27,6 +26,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.utils.http.SdkHttpUtils;
 
 /**
  * One try at sending one file in equal parts, from where its checkpoint left off.
@@ -249,6 +249,6 @@ final class MultipartUpload {
     }
 
     private static String query(Plan plan) {
-        return "uploadId=" + PercentEncoding.value(plan.uploadId());
+        return "uploadId=" + SdkHttpUtils.urlEncode(plan.uploadId());
     }
 }

@@ -9,10 +9,10 @@ import dev.sluice.remote.capability.Capability;
 import dev.sluice.remote.capability.Source;
 import dev.sluice.remote.capability.Upload;
 import dev.sluice.remote.wire.Body;
-import dev.sluice.remote.wire.PercentEncoding;
 import io.vertx.core.Vertx;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import software.amazon.awssdk.utils.http.SdkHttpUtils;
 
 /** Stores objects with plain bodies and a Content-MD5, which every store checks and none mistakes for content. */
 public final class S3Remote extends Remote implements Capability.Write, Capability.Stat, Capability.Multipart {
@@ -67,7 +67,7 @@ public final class S3Remote extends Remote implements Capability.Write, Capabili
     @Override
     public Result<Boolean> abort(String path, String uploadId, Lane lane) throws InterruptedException {
         return bucket.send(
-                bucket.request("DELETE", path, "uploadId=" + PercentEncoding.value(uploadId)),
+                bucket.request("DELETE", path, "uploadId=" + SdkHttpUtils.urlEncode(uploadId)),
                 lane,
                 reply -> reply.ok() || reply.status() == 404 ? new Result.Ok<>(reply.ok()) : bucket.failed(reply));
     }

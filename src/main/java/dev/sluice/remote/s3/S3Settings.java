@@ -32,7 +32,6 @@ public record S3Settings(
     private static final Pattern OF_AN_OBJECT =
             Pattern.compile("x-amz-.*|content-.*|cache-control|expires", Pattern.CASE_INSENSITIVE);
 
-    /** What requests are signed with. */
     public record Keys(Secret accessKey, Secret secretKey, Optional<Secret> sessionToken) {}
 
     /**
@@ -52,17 +51,11 @@ public record S3Settings(
         public static final Parts DEFAULT = new Parts(32L << 20, 16L << 20);
     }
 
-    /** Where a request names its bucket. */
     public enum AddressingStyle {
         /** In the host on AWS, if the name can be part of one, and otherwise in the path. */
         AUTO,
         PATH,
         VIRTUAL
-    }
-
-    /** As {@link #bucketEndpoint(String, String, Optional, AddressingStyle)}, in the automatic style. */
-    public static Endpoint bucketEndpoint(String bucket, String region, Optional<String> store) {
-        return bucketEndpoint(bucket, region, store, AddressingStyle.AUTO);
     }
 
     /**
@@ -132,7 +125,7 @@ public record S3Settings(
 
     @Override
     public String type() {
-        return S3Type.NAME;
+        return S3Type.TYPE.name();
     }
 
     /** On AWS a bucket's name is global. Stores such as Ceph can give each account buckets of its own. */

@@ -9,28 +9,19 @@ import dev.sluice.remote.settings.Secret;
 import dev.sluice.remote.settings.SettingsSection;
 import dev.sluice.remote.settings.UrlRemote;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The type {@code s3}. */
-public final class S3Type implements RemoteType {
-    static final String NAME = "s3";
+public final class S3Type {
+    public static final RemoteType TYPE = new RemoteType("s3", S3Type::read, Map.of("s3", S3Type::readUrl));
 
-    @Override
-    public String name() {
-        return NAME;
-    }
-
-    @Override
-    public List<String> schemes() {
-        return List.of("s3");
-    }
+    private S3Type() {}
 
     /** As with the AWS CLI, the prefix is taken as it is written, and is not percent-decoded. */
-    @Override
-    public UrlRemote read(UrlRemote.Url url) {
+    private static UrlRemote readUrl(UrlRemote.Url url) {
         String[] parts = url.rest().split("/", 2);
         var aws = new AwsConfig(url.env());
         Optional<S3Settings.Keys> keys = keys(aws);
@@ -44,8 +35,7 @@ public final class S3Type implements RemoteType {
                 bucket.warnings());
     }
 
-    @Override
-    public RemoteSettings read(String name, SettingsSection section, RemoteLimits limits) {
+    private static RemoteSettings read(String name, SettingsSection section, RemoteLimits limits) {
         String bucket = section.required("bucket", "name the bucket");
         Optional<String> store = section.value("endpoint", url -> {
             var _ = Endpoint.of(url);

@@ -30,7 +30,6 @@ import org.jspecify.annotations.Nullable;
  * @param tenant the operator's word for whose files these are, where credentials change and the place does not
  */
 public record Endpoint(URI url, Map<String, Secret> headers, Tls tls, Duration stallTimeout, Optional<String> tenant) {
-    /** The stall timeout of a remote that states none. */
     public static final Duration DEFAULT_STALL_TIMEOUT = Duration.ofSeconds(60);
 
     private static final String BASIC = "Basic ";
@@ -48,7 +47,6 @@ public record Endpoint(URI url, Map<String, Secret> headers, Tls tls, Duration s
         public static final Tls DEFAULT = new Tls(Optional.empty(), Optional.empty());
     }
 
-    /** A client certificate and its private key. */
     public record Identity(Path certificate, Path key) {}
 
     /** What {@link URI} does not take apart if the host has an underscore, as those of Compose do. */
@@ -70,7 +68,6 @@ public record Endpoint(URI url, Map<String, Secret> headers, Tls tls, Duration s
         }
     }
 
-    /** Copies the headers. */
     public Endpoint {
         var sorted = new TreeMap<String, Secret>(String.CASE_INSENSITIVE_ORDER);
         sorted.putAll(headers);
@@ -91,7 +88,6 @@ public record Endpoint(URI url, Map<String, Secret> headers, Tls tls, Duration s
                 .orElse(endpoint);
     }
 
-    /** Adds HTTP Basic authentication. */
     public Endpoint withLogin(String username, Secret password) {
         byte[] login = (username + ":" + password.reveal()).getBytes(UTF_8);
         return withHeader("Authorization", BASIC + Base64.getEncoder().encodeToString(login));
@@ -119,17 +115,14 @@ public record Endpoint(URI url, Map<String, Secret> headers, Tls tls, Duration s
         return new Endpoint(url, more, tls, stallTimeout, tenant);
     }
 
-    /** This endpoint with other TLS files. */
     public Endpoint withTls(Tls tls) {
         return new Endpoint(url, headers, tls, stallTimeout, tenant);
     }
 
-    /** This endpoint with another stall timeout. */
     public Endpoint withStallTimeout(Duration stallTimeout) {
         return new Endpoint(url, headers, tls, stallTimeout, tenant);
     }
 
-    /** This endpoint with another tenant. */
     public Endpoint withTenant(Optional<String> tenant) {
         return new Endpoint(url, headers, tls, stallTimeout, tenant);
     }
@@ -175,12 +168,10 @@ public record Endpoint(URI url, Map<String, Secret> headers, Tls tls, Duration s
         return Authority.of(url).host.toLowerCase(Locale.ROOT);
     }
 
-    /** Whether it speaks TLS. */
     public boolean secure() {
         return url.getScheme().equalsIgnoreCase("https");
     }
 
-    /** The port, stated or not. */
     public int port() {
         int stated = Authority.of(url).port;
         return stated < 0 ? usualPort() : stated;

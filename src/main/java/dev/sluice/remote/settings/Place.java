@@ -16,11 +16,7 @@ import java.util.List;
  * @param unambiguous whether a record that names the address alone can only be about this place
  */
 public record Place(String address, String tenant, boolean unambiguous) {
-    /** The length of every {@link #tenant}. */
     public static final int TENANT_LENGTH = 12;
-
-    /** The tenant of a remote that has nothing but its address. */
-    public static final String NO_TENANT = fingerprint(List.of());
 
     /**
      * What a remote's settings have, beside the address, by which a server may tell its users apart.

@@ -17,13 +17,10 @@ public record RemoteLimits(
         long maxBytesPerSecond,
         Duration rejectionTimeout,
         Duration outageTimeout) {
-    /** The largest limit that a remote or a job may have. */
     public static final int MAX_PARALLEL = 4096;
 
-    /** The limits of a remote that states none. */
     public static final RemoteLimits DEFAULT = new RemoteLimits(16, 10, 0, 0);
 
-    /** Limits with the usual timeouts. */
     public RemoteLimits(int maxParallel, int maxAttempts, double maxRequestsPerSecond, long maxBytesPerSecond) {
         this(
                 maxParallel,
@@ -46,13 +43,11 @@ public record RemoteLimits(
                 section.duration("outage-timeout").orElse(DEFAULT.outageTimeout()));
     }
 
-    /** These limits with another {@code maxParallel}. */
     public RemoteLimits withMaxParallel(int maxParallel) {
         return new RemoteLimits(
                 maxParallel, maxAttempts, maxRequestsPerSecond, maxBytesPerSecond, rejectionTimeout, outageTimeout);
     }
 
-    /** These limits with another byte rate. */
     public RemoteLimits withMaxBytesPerSecond(long maxBytesPerSecond) {
         return new RemoteLimits(
                 maxParallel, maxAttempts, maxRequestsPerSecond, maxBytesPerSecond, rejectionTimeout, outageTimeout);

@@ -6,10 +6,8 @@ import java.util.List;
 
 /** What the operator configured for one remote. Its {@code toString} shows no secret. */
 public interface RemoteSettings {
-    /** The name that locations use. */
     String name();
 
-    /** The {@linkplain RemoteType#name name of its type}. */
     String type();
 
     /**
@@ -33,7 +31,6 @@ public interface RemoteSettings {
         return false;
     }
 
-    /** How hard the remote may be worked. */
     RemoteLimits limits();
 
     RemoteSettings withLimits(RemoteLimits limits);

@@ -14,7 +14,6 @@ public record UrlRemote(RemoteSettings settings, String path, List<String> warni
     /** The name that such a remote has in locations. */
     public static final String NAME = "destination";
 
-    /** One whose root is the URL itself. */
     public UrlRemote(RemoteSettings settings) {
         this(settings, "", List.of());
     }

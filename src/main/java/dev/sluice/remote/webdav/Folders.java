@@ -4,13 +4,13 @@ import dev.sluice.concurrent.flow.Lane;
 import dev.sluice.concurrent.reactor.Fibers;
 import dev.sluice.remote.FailureException;
 import dev.sluice.remote.wire.Body;
-import dev.sluice.remote.wire.PercentEncoding;
 import dev.sluice.remote.wire.Request;
 import dev.sluice.remote.wire.Wire;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import software.amazon.awssdk.utils.http.SdkHttpUtils;
 
 /**
  * Makes a server's folders, about once each. A folder is its percent-encoded path from the server's root, with a slash
@@ -39,7 +39,7 @@ final class Folders {
 
     /** The folder that a file below the remote's root is in. */
     String of(String path) {
-        return root + PercentEncoding.path(path.substring(0, path.lastIndexOf('/') + 1));
+        return root + SdkHttpUtils.urlEncodeIgnoreSlashes(path.substring(0, path.lastIndexOf('/') + 1));
     }
 
     /** Asks for the folder and those above it, but for those that are known. The caller holds no slot. */

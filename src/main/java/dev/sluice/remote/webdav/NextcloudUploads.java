@@ -4,7 +4,6 @@ import dev.sluice.concurrent.flow.Lane;
 import dev.sluice.remote.Result;
 import dev.sluice.remote.settings.Endpoint;
 import dev.sluice.remote.wire.Body;
-import dev.sluice.remote.wire.PercentEncoding;
 import dev.sluice.remote.wire.ReplyTimeout;
 import dev.sluice.remote.wire.Request;
 import dev.sluice.remote.wire.Wire;
@@ -13,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import software.amazon.awssdk.utils.http.SdkHttpUtils;
 
 /** The requests of Nextcloud's chunking, version 2. An upload is a folder among the user's uploads, named by its id. */
 final class NextcloudUploads {
@@ -57,11 +57,14 @@ final class NextcloudUploads {
     }
 
     private String target(String id, String below) {
-        return wire.withQuery(uploads + PercentEncoding.value(id) + below);
+        return wire.withQuery(uploads + SdkHttpUtils.urlEncode(id) + below);
     }
 
     private Map<String, String> describe(String path, long size) {
         return Map.of(
-                "Destination", endpoint.address() + PercentEncoding.path(path), "OC-Total-Length", Long.toString(size));
+                "Destination",
+                endpoint.address() + SdkHttpUtils.urlEncodeIgnoreSlashes(path),
+                "OC-Total-Length",
+                Long.toString(size));
     }
 }

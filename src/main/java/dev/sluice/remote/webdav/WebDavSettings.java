@@ -20,17 +20,15 @@ public record WebDavSettings(String name, Endpoint endpoint, long chunkSize, Rem
     /** The smallest chunk that Nextcloud takes, but for the last. */
     public static final long MIN_CHUNK_SIZE = 5L << 20;
 
-    /** The largest chunk that Nextcloud takes. */
     public static final long MAX_CHUNK_SIZE = 5L << 30;
 
-    /** A remote with the usual chunk size. */
     public WebDavSettings(String name, Endpoint endpoint, RemoteLimits limits) {
         this(name, endpoint, DEFAULT_CHUNK_SIZE, limits);
     }
 
     @Override
     public String type() {
-        return WebDavType.NAME;
+        return WebDavType.TYPE.name();
     }
 
     @Override

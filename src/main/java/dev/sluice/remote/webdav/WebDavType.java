@@ -8,30 +8,21 @@ import dev.sluice.remote.settings.RemoteType;
 import dev.sluice.remote.settings.SettingsSection;
 import dev.sluice.remote.settings.Units;
 import dev.sluice.remote.settings.UrlRemote;
-import java.util.List;
+import java.util.Map;
 
 /** The type {@code webdav}. */
-public final class WebDavType implements RemoteType {
-    static final String NAME = "webdav";
+public final class WebDavType {
+    public static final RemoteType TYPE =
+            new RemoteType("webdav", WebDavType::read, Map.of("dav", WebDavType::readUrl, "davs", WebDavType::readUrl));
 
-    @Override
-    public String name() {
-        return NAME;
-    }
+    private WebDavType() {}
 
-    @Override
-    public List<String> schemes() {
-        return List.of("dav", "davs");
-    }
-
-    @Override
-    public UrlRemote read(UrlRemote.Url url) {
+    private static UrlRemote readUrl(UrlRemote.Url url) {
         Endpoint endpoint = url.applyTo(Endpoint.of(url.scheme().replace("dav", "http") + "://" + url.rest()));
         return new UrlRemote(new WebDavSettings(UrlRemote.NAME, endpoint, url.limits()));
     }
 
-    @Override
-    public RemoteSettings read(String name, SettingsSection section, RemoteLimits limits) {
+    private static RemoteSettings read(String name, SettingsSection section, RemoteLimits limits) {
         Endpoint endpoint = EndpointSettings.read(section);
         long size = section.value("chunk-size", Units::size).orElse(WebDavSettings.DEFAULT_CHUNK_SIZE);
         if (size != 0 && (size < WebDavSettings.MIN_CHUNK_SIZE || size > WebDavSettings.MAX_CHUNK_SIZE)) {

@@ -37,7 +37,6 @@ public final class Body {
         this.progress = progress;
     }
 
-    /** No body. */
     public static Body none() {
         return of(NOTHING);
     }

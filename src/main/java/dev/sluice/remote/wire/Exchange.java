@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
 final class Exchange {
     private static final int MAX_EXTRA_TIMEOUTS = 4;
 
-    /** How an exchange ended. */
     sealed interface Ending {}
 
     record Answered(Reply reply) implements Ending {}

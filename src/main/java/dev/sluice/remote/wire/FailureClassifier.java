@@ -47,7 +47,6 @@ public final class FailureClassifier {
         return absent || reply.ok() ? new Result.Ok<>(!absent) : new Result.Failed<>(of(reply));
     }
 
-    /** Sorts an answer that is no success by its status. */
     public Failure of(Reply reply) {
         String reason = "HTTP " + HttpResponseStatus.valueOf(reply.status());
         if (reply.status() / 100 == 3) {
@@ -127,7 +126,7 @@ public final class FailureClassifier {
     private static String textOf(Reply reply) {
         String type = reply.header("Content-Type").toLowerCase(Locale.ROOT);
         if (type.contains("xml") && !type.contains("html")) {
-            return XmlError.textOf(reply.body().toString());
+            return Xml.parse(reply.body().toString()).errorText();
         }
         return type.startsWith("text/plain") || type.contains("json")
                 ? reply.body().toString()

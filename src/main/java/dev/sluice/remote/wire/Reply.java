@@ -10,7 +10,6 @@ import java.util.Objects;
  * @param whole false if the body was longer or slower than the request allowed, or the server broke off
  */
 public record Reply(int status, MultiMap headers, Buffer body, boolean whole) {
-    /** Whether the status is 2xx. */
     public boolean ok() {
         return status / 100 == 2;
     }

@@ -18,7 +18,6 @@ public record Request(
         this(method, target, headers, body, ENOUGH_FOR_AN_ERROR, ReplyTimeout.SHORT);
     }
 
-    /** This request with another timeout for its answer. */
     public Request with(ReplyTimeout otherTimeout) {
         return new Request(method, target, headers, body, maxReply, otherTimeout);
     }

@@ -19,6 +19,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import software.amazon.awssdk.utils.http.SdkHttpUtils;
 
 /** Sends requests to one endpoint, each in a slot of the remote's throttle. Safe from any fiber. */
 public final class Wire implements AutoCloseable {
@@ -65,7 +66,7 @@ public final class Wire implements AutoCloseable {
     /** The target for a path below the endpoint, or for the empty path, the endpoint's URL as it was written. */
     public String target(String path) {
         String own = endpoint.url().getRawPath();
-        return withQuery(path.isEmpty() && !own.isEmpty() ? own : root + PercentEncoding.path(path));
+        return withQuery(path.isEmpty() && !own.isEmpty() ? own : root + SdkHttpUtils.urlEncodeIgnoreSlashes(path));
     }
 
     /** Adds the endpoint's own query, if it has one, to a target. */
@@ -74,7 +75,6 @@ public final class Wire implements AutoCloseable {
         return query == null ? target : target + (target.contains("?") ? "&" : "?") + query;
     }
 
-    /** Sorts this endpoint's answers. */
     public FailureClassifier failures() {
         return failures;
     }

@@ -5,7 +5,6 @@ import dev.sluice.engine.queue.Change;
 import dev.sluice.engine.queue.LeaseStore;
 import dev.sluice.engine.queue.model.Activity;
 import dev.sluice.engine.queue.model.Lease;
-import dev.sluice.store.db.Columns;
 import dev.sluice.store.db.Database;
 import dev.sluice.store.db.Transaction;
 import dev.sluice.store.queue.DeliveryRows;
@@ -16,16 +15,8 @@ import java.util.Optional;
 import org.jdbi.v3.core.statement.Query;
 
 /** The nodes that work on the queue. */
-public final class SqlLeases implements LeaseStore {
+public record SqlLeases(Database database, String node) implements LeaseStore {
     private static final long NEVER = Long.MAX_VALUE / 2;
-
-    private final Database database;
-    private final String node;
-
-    public SqlLeases(Database database, String node) {
-        this.database = database;
-        this.node = node;
-    }
 
     @Override
     public Lease join(Duration length) {
@@ -33,11 +24,10 @@ public final class SqlLeases implements LeaseStore {
             // A data folder has one process at a time, so an earlier lease of this node is a dead one's. In a shared
             // database it is left to expire, in case the folder was copied to a node that is alive.
             if (!database.shared()) {
-                end(transaction, transaction.sql().createQuery("DELETE FROM leases RETURNING id"));
+                end(transaction, transaction.query("DELETE FROM leases RETURNING id"));
             }
             return new Lease(transaction
-                    .sql()
-                    .createQuery(
+                    .query(
                             "INSERT INTO leases (holder, expires_at, activity) VALUES (:node, <now> + :millis, :activity) RETURNING id")
                     .bind("node", node)
                     .bind("millis", database.shared() ? length.toMillis() : NEVER)
@@ -51,10 +41,9 @@ public final class SqlLeases implements LeaseStore {
     public Optional<Map<Scope, Grant>> renew(Lease lease, Duration length, List<Demand> demands, Activity activity) {
         return database.write(transaction -> {
             // The lock comes first, so that no node takes these shares for expired while their lease is being renewed.
-            transaction.sql().select("SELECT <lockShares>").mapToMap().one();
+            transaction.query("SELECT <lockShares>").mapToMap().one();
             int renewed = transaction
-                    .sql()
-                    .createUpdate(
+                    .update(
                             "UPDATE leases SET expires_at = <now> + :millis, activity = :activity WHERE id = :id AND expires_at > <now>")
                     .bind("millis", length.toMillis())
                     .bind("activity", JobJson.write(activity))
@@ -67,7 +56,7 @@ public final class SqlLeases implements LeaseStore {
     @Override
     public void leave(Lease lease) {
         database.run(transaction ->
-                end(transaction, transaction.sql().select("DELETE FROM leases WHERE id = ? RETURNING id", lease.id())));
+                end(transaction, transaction.query("DELETE FROM leases WHERE id = ? RETURNING id", lease.id())));
     }
 
     @Override
@@ -75,10 +64,8 @@ public final class SqlLeases implements LeaseStore {
         database.run(
                 transaction -> end(
                         transaction,
-                        transaction
-                                .sql()
-                                .select(
-                                        "DELETE FROM leases WHERE id IN (SELECT id FROM leases WHERE <now> >= expires_at <skipLocked>) RETURNING id")));
+                        transaction.query(
+                                "DELETE FROM leases WHERE id IN (SELECT id FROM leases WHERE <now> >= expires_at <skipLocked>) RETURNING id")));
     }
 
     @Override
@@ -105,11 +92,7 @@ public final class SqlLeases implements LeaseStore {
                 "DELETE FROM shares WHERE lease IN <ids>",
                 "UPDATE outbox SET lease = NULL WHERE lease IN <ids>",
                 "UPDATE jobs SET scan_lease = NULL WHERE scanning AND scan_lease IN <ids>")) {
-            transaction
-                    .sql()
-                    .createUpdate(statement)
-                    .bind("ids", Columns.ids(ended))
-                    .execute();
+            transaction.updateIn(statement, ended).execute();
         }
         transaction.announce(new Change.Missed());
     }

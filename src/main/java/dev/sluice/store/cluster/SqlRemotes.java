@@ -10,22 +10,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of remotes beyond their settings. */
-public final class SqlRemotes implements RemoteStore {
-    private final Database database;
-
-    public SqlRemotes(Database database) {
-        this.database = database;
-    }
+public record SqlRemotes(Database database) implements RemoteStore {
 
     /** The id of a remote's row, which is made on first use. */
     public static long id(Transaction transaction, String name) {
         return transaction
-                .sql()
-                .select("SELECT id FROM remotes WHERE name = ?", name)
+                .query("SELECT id FROM remotes WHERE name = ?", name)
                 .mapTo(Long.class)
                 .findOne()
                 .orElseGet(() -> {
-                    transaction.sql().execute("INSERT INTO remotes (name) VALUES (?) ON CONFLICT DO NOTHING", name);
+                    transaction.execute("INSERT INTO remotes (name) VALUES (?) ON CONFLICT DO NOTHING", name);
                     return id(transaction, name);
                 });
     }
@@ -35,8 +29,7 @@ public final class SqlRemotes implements RemoteStore {
         database.run(transaction -> {
             long id = id(transaction, remote);
             transaction
-                    .sql()
-                    .createUpdate("UPDATE remotes SET max_parallel = :maxParallel WHERE id = :id")
+                    .update("UPDATE remotes SET max_parallel = :maxParallel WHERE id = :id")
                     .bind("maxParallel", maxParallel)
                     .bind("id", id)
                     .execute();
@@ -49,8 +42,7 @@ public final class SqlRemotes implements RemoteStore {
         database.run(transaction -> {
             long id = id(transaction, remote);
             transaction
-                    .sql()
-                    .createUpdate("""
+                    .update("""
                             UPDATE remotes SET held_until = <now> + :millis, hold_reason = :reason
                             WHERE id = :id AND <now> + :millis > held_until""")
                     .bind("millis", duration.toMillis())

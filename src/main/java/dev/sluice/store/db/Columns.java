@@ -41,7 +41,6 @@ public final class Columns {
         return millis == 0 ? null : Instant.ofEpochMilli(millis);
     }
 
-    /** The time that a query for one minimum gives. */
     public static @Nullable Instant earliest(Query query) {
         return query.mapTo(Long.class).findOne().map(Instant::ofEpochMilli).orElse(null);
     }

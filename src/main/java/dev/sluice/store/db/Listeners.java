@@ -17,7 +17,7 @@ public final class Listeners {
         all.add(listener);
     }
 
-    public void tell(Collection<Change> changes) {
+    public void publish(Collection<Change> changes) {
         for (Change change : changes) {
             for (Consumer<Change> listener : all) {
                 try {

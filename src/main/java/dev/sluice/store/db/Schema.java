@@ -10,7 +10,6 @@ import org.flywaydb.core.api.FlywayException;
 
 /** Brings a database to the schema that this build knows, and refuses one that is further. */
 public final class Schema {
-    /** The number of the last migration. */
     public static final int VERSION = 2;
 
     private Schema() {}

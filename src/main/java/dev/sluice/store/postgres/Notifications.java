@@ -87,7 +87,7 @@ final class Notifications implements AutoCloseable {
         try {
             while (true) {
                 Thread.sleep(POLL_EVERY);
-                listeners.tell(List.of(new Change.Missed()));
+                listeners.publish(List.of(new Change.Missed()));
             }
         } catch (InterruptedException closed) {
             Thread.currentThread().interrupt();
@@ -118,7 +118,7 @@ final class Notifications implements AutoCloseable {
                 channel.next();
                 statement.execute("LISTEN " + channel.getString(1));
             }
-            listeners.tell(List.of(new Change.Missed()));
+            listeners.publish(List.of(new Change.Missed()));
             while (!Thread.currentThread().isInterrupted()) {
                 PGNotification[] news =
                         connection.unwrap(PGConnection.class).getNotifications((int) PING_EVERY.toMillis());
@@ -134,7 +134,7 @@ final class Notifications implements AutoCloseable {
 
     private void hear(String payload) {
         if (!payload.startsWith(sender)) {
-            listeners.tell(payload.lines().skip(1).map(Notifications::parse).toList());
+            listeners.publish(payload.lines().skip(1).map(Notifications::parse).toList());
         }
     }
 

@@ -75,7 +75,7 @@ public final class Postgres implements Database {
                     notifications.send(sql, changes);
                     return value;
                 });
-                listeners.tell(changes);
+                listeners.publish(changes);
                 return result;
             } catch (JdbiException e) {
                 boolean deadlock = SqlFailures.sqlCause(e)
@@ -83,7 +83,7 @@ public final class Postgres implements Database {
                         .isPresent();
                 if (!deadlock || tries == DEADLOCK_TRIES) {
                     // If only the commit's answer was lost, other nodes hear of the changes, and so must this one.
-                    listeners.tell(changes.isEmpty() ? List.of() : List.of(new Change.Missed()));
+                    listeners.publish(changes.isEmpty() ? List.of() : List.of(new Change.Missed()));
                     throw e;
                 }
             }

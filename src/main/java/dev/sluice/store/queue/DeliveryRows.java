@@ -30,8 +30,7 @@ public final class DeliveryRows {
     /** Records the files of these claims, whose rows already say what was sent. */
     static void record(Transaction transaction, String tenant, List<Long> tokens) {
         transaction
-                .sql()
-                .createUpdate(RECORD)
+                .update(RECORD)
                 .bind("tenant", tenant)
                 .bind("ids", Columns.ids(tokens))
                 .execute();
@@ -40,14 +39,10 @@ public final class DeliveryRows {
     /** Notes that nobody knows what is at the targets of the claims which have one of these values in this column. */
     public static void invalidate(Transaction transaction, String column, List<Long> ids) {
         if (!ids.isEmpty()) {
-            transaction
-                    .sql()
-                    .createUpdate("""
+            transaction.updateIn("""
                     INSERT INTO delivered (target, size, modified, sha256)
                     SELECT target, -1, 0, '' FROM claims WHERE %s IN <ids>
-                    ON CONFLICT (target) DO UPDATE SET size = -1, sha256 = '', tenants = NULL""".formatted(column))
-                    .bind("ids", Columns.ids(ids))
-                    .execute();
+                    ON CONFLICT (target) DO UPDATE SET size = -1, sha256 = '', tenants = NULL""".formatted(column), ids).execute();
         }
     }
 

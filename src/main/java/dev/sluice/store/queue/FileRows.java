@@ -13,11 +13,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What both ways of adding files do to their rows: look for the keys that are taken, and insert the rest. */
-public final class FileRows {
-    private final String node;
-    private final InstantSource clock;
+public record FileRows(String node, InstantSource clock) {
 
-    /** A file that a job already has. */
     record Known(
             long id,
             String key,
@@ -28,15 +25,9 @@ public final class FileRows {
             @Nullable Location source,
             @Nullable String bodySha256) {}
 
-    public FileRows(String node, InstantSource clock) {
-        this.node = node;
-        this.clock = clock;
-    }
-
     static Map<String, Known> known(Transaction transaction, JobRow job, List<? extends NewFile> files) {
         return transaction
-                .sql()
-                .createQuery("""
+                .query("""
                         SELECT id, key, state, sendable, size, modified, source, body, sha256
                         FROM files WHERE job = :job AND key IN <texts>""")
                 .bind("job", job.number())

@@ -20,14 +20,8 @@ import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
 /** What several kinds of write do to a job's row: make it, lock it, count its files, and finish it. */
-public final class JobRows {
+public record JobRows(InstantSource clock) {
     private static final String BY_ID = "SELECT * FROM jobs WHERE id = :id AND NOT forgotten";
-
-    private final InstantSource clock;
-
-    public JobRows(InstantSource clock) {
-        this.clock = clock;
-    }
 
     static JobRow read(Handle sql, String id) {
         return find(sql, BY_ID, id).orElseThrow(() -> notFound(id));
@@ -44,8 +38,7 @@ public final class JobRows {
     /** A statement that sets these columns of a job's row, to be bound and passed to {@link #settle}. */
     static Query set(Transaction transaction, String id, String assignments) {
         return transaction
-                .sql()
-                .createQuery("UPDATE jobs SET " + assignments + " WHERE id = :id RETURNING *")
+                .query("UPDATE jobs SET " + assignments + " WHERE id = :id RETURNING *")
                 .bind("id", id);
     }
 
@@ -53,8 +46,7 @@ public final class JobRows {
     Optional<JobRow> insert(
             Transaction transaction, JobRequest request, @Nullable Long sharedLane, @Nullable Idempotency idempotency) {
         return transaction
-                .sql()
-                .createQuery("""
+                .query("""
                         INSERT INTO jobs (id, shared_lane, remote, prefix, source, include_globs, exclude_globs, skip, notify,
                             idempotency_key, fingerprint, max_parallel, weight, done_adding, scanning, created_at)
                         VALUES (:id, :sharedLane, :remote, :prefix, :source, :include, :exclude, :skip, :notify,
@@ -95,7 +87,7 @@ public final class JobRows {
                 .job();
     }
 
-    /** Applies a tally, and announces the lane if the tally has queued files. */
+    /** Applies a change of counts, and announces the lane if that has queued files. */
     JobRow count(Transaction transaction, String id, CountChange counts) {
         JobRow row = settle(
                 transaction,
@@ -153,8 +145,7 @@ public final class JobRows {
             return null;
         }
         String first = transaction
-                .sql()
-                .createQuery(
+                .query(
                         "SELECT key || ': ' || reason FROM files WHERE job = :job AND state = 'failed' ORDER BY key LIMIT 1")
                 .bind("job", row.number())
                 .mapTo(String.class)

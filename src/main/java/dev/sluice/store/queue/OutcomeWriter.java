@@ -23,14 +23,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Ends a batch of claims: their files, their jobs' counts, what was delivered, and what is left to clear away. */
-public final class OutcomeWriter {
-    private final JobRows jobs;
-    private final InstantSource clock;
-
-    public OutcomeWriter(JobRows jobs, InstantSource clock) {
-        this.jobs = jobs;
-        this.clock = clock;
-    }
+public record OutcomeWriter(JobRows jobs, InstantSource clock) {
 
     private record Ended(long file, Outcome outcome) {
         Claim claim() {
@@ -77,9 +70,7 @@ public final class OutcomeWriter {
                 transaction,
                 ended.stream().filter(Ended::isAtItsPath).map(Ended::file).toList());
         transaction
-                .sql()
-                .createUpdate("DELETE FROM claims WHERE token IN <ids>")
-                .bind("ids", Columns.ids(tokens(ended, _ -> true)))
+                .updateIn("DELETE FROM claims WHERE token IN <ids>", tokens(ended, _ -> true))
                 .execute();
         clearAway(transaction, ended);
         count(transaction, ended);
@@ -90,9 +81,7 @@ public final class OutcomeWriter {
         Map<Long, Outcome> byToken =
                 outcomes.stream().collect(Collectors.toMap(one -> one.claim().token(), one -> one));
         return transaction
-                .sql()
-                .createQuery("SELECT token, file FROM claims WHERE token IN <ids> AND lease = :lease")
-                .bind("ids", Columns.ids(byToken.keySet()))
+                .queryIn("SELECT token, file FROM claims WHERE token IN <ids> AND lease = :lease", byToken.keySet())
                 .bind("lease", lease.id())
                 .map((row, _) -> new Ended(row.getLong(2), Objects.requireNonNull(byToken.get(row.getLong(1)))))
                 .list();
@@ -170,20 +159,20 @@ public final class OutcomeWriter {
 
     private void count(Transaction transaction, List<Ended> ended) {
         // Sorted, so that any two nodes lock the jobs' rows in the same order.
-        var tallies = new TreeMap<String, CountChange>();
+        var byJob = new TreeMap<String, CountChange>();
         var requeued = new HashSet<String>();
         for (Ended one : ended) {
             long size = one.outcome instanceof Outcome.Done done
                     ? done.delivery().size()
                     : one.claim().size();
-            tallies.computeIfAbsent(one.claim().job(), _ -> new CountChange())
+            byJob.computeIfAbsent(one.claim().job(), _ -> new CountChange())
                     .add(FileState.QUEUED, -1, -one.claim().size())
                     .add(one.state(), 1, size);
             if (one.state() == FileState.QUEUED) {
                 requeued.add(one.claim().job());
             }
         }
-        tallies.forEach((job, counts) -> {
+        byJob.forEach((job, counts) -> {
             JobRow row = jobs.count(transaction, job, counts);
             if (requeued.contains(job)) {
                 transaction.announce(row.cancelling() ? new Change.ChoreWanted() : new Change.Queued(row.lane()));

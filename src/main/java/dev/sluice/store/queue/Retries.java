@@ -14,25 +14,23 @@ final class Retries {
     static void supersedeFailedBodies(Transaction transaction, List<Long> delivered) {
         if (delivered.isEmpty()
                 || transaction
-                        .sql()
-                        .createQuery("SELECT 1 FROM files WHERE state = 'failed' AND body_path IS NOT NULL LIMIT 1")
+                        .query("SELECT 1 FROM files WHERE state = 'failed' AND body_path IS NOT NULL LIMIT 1")
                         .mapTo(Integer.class)
                         .findOne()
                         .isEmpty()) {
             return;
         }
-        transaction.sql().createUpdate("""
+        transaction.updateIn("""
                 UPDATE files SET superseded = TRUE WHERE id IN (
                     SELECT old.id FROM files f CROSS JOIN jobs j CROSS JOIN files old
                     WHERE f.id IN <ids> AND j.number = f.job AND old.body_path = j.remote || ':' || j.prefix || f.key
-                      AND old.state = 'failed' AND old.id < f.id AND NOT old.superseded)""").bind("ids", Columns.ids(delivered)).execute();
+                      AND old.state = 'failed' AND old.id < f.id AND NOT old.superseded)""", delivered).execute();
     }
 
     /** Bodies for one path go in the order accepted, so one that a later body has passed must never go. */
     static void skipOvertakenBodies(Transaction transaction, JobRow row, CountChange counts) {
         List<Long> skipped = transaction
-                .sql()
-                .createQuery("""
+                .query("""
                         UPDATE files SET state = 'skipped', reason = 'A later file for this path was sent in its place'
                         WHERE job = :job AND state = 'failed' AND body IS NOT NULL AND (superseded OR EXISTS (
                             SELECT 1 FROM files later
@@ -53,28 +51,22 @@ final class Retries {
             Transaction transaction, JobRow row, String after, int max, long now, CountChange counts) {
         var ids = new ArrayList<Long>();
         List<String> keys = transaction
-                .sql()
-                .createQuery("""
+                .query("""
                         SELECT id, key, size FROM files WHERE job = :job AND state = 'failed' AND sendable AND key > :after
-                        ORDER BY key LIMIT :most""")
+                        ORDER BY key LIMIT :max""")
                 .bind("job", row.number())
                 .bind("after", after)
-                .bind("most", max)
+                .bind("max", max)
                 .map((file, _) -> {
                     ids.add(file.getLong("id"));
                     counts.move(FileState.FAILED, FileState.QUEUED, 1, file.getLong("size"));
                     return file.getString("key");
                 })
                 .list();
-        transaction
-                .sql()
-                .createUpdate("""
+        transaction.update("""
                         UPDATE files SET state = 'queued', attempts = 0, next_attempt_at = 0, reason = NULL,
                             added_at = :now, queued_at = :now
-                        WHERE id IN <ids>""")
-                .bind("now", now)
-                .bind("ids", Columns.ids(ids))
-                .execute();
+                        WHERE id IN <ids>""").bind("now", now).bind("ids", Columns.ids(ids)).execute();
         return keys;
     }
 }

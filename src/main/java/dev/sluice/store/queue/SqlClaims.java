@@ -22,7 +22,8 @@ import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
 /** Claiming files. */
-public final class SqlClaims implements ClaimStore {
+public record SqlClaims(Database database, OutcomeWriter outcomes, String node, InstantSource clock)
+        implements ClaimStore {
     /** The files that this node could send. In SQLite a cross join fixes the order in which the tables are read. */
     private static final String SENDABLE = """
             FROM files f CROSS JOIN jobs j
@@ -39,23 +40,11 @@ public final class SqlClaims implements ClaimStore {
                     SELECT 1 FROM files earlier
                     WHERE earlier.body_path = f.body_path AND earlier.state = 'queued' AND earlier.id < f.id))
                 AND f.next_attempt_at BETWEEN :dueFrom AND :dueTo <condition>
-            ORDER BY f.next_attempt_at, f.queued_at, f.id LIMIT :most <skipLockedFiles>
+            ORDER BY f.next_attempt_at, f.queued_at, f.id LIMIT :max <skipLockedFiles>
             ON CONFLICT DO NOTHING""";
 
     private static final int SEARCHED_FOR_A_PROBE = 5000;
     private static final long ANY_FILE = -1;
-
-    private final Database database;
-    private final OutcomeWriter outcomes;
-    private final String node;
-    private final InstantSource clock;
-
-    public SqlClaims(Database database, OutcomeWriter outcomes, String node, InstantSource clock) {
-        this.database = database;
-        this.outcomes = outcomes;
-        this.node = node;
-        this.clock = clock;
-    }
 
     @Override
     public List<LaneId> lanes(String remote, long from, int max) {
@@ -65,11 +54,11 @@ public final class SqlClaims implements ClaimStore {
                         UNION ALL SELECT number FROM (
                             SELECT number FROM jobs
                             WHERE remote = :remote AND state = 'running' AND shared_lane IS NULL AND number >= :from AND queued > 0
-                            ORDER BY number LIMIT :most) AS own
-                        ORDER BY 1 LIMIT :most""")
+                            ORDER BY number LIMIT :max) AS own
+                        ORDER BY 1 LIMIT :max""")
                 .bind("remote", remote)
                 .bind("from", from)
-                .bind("most", max)
+                .bind("max", max)
                 .map((row, _) -> new LaneId(row.getLong(1), remote))
                 .list());
     }
@@ -178,7 +167,7 @@ public final class SqlClaims implements ClaimStore {
                 .bind("node", node)
                 .bind("dueFrom", dueFrom)
                 .bind("dueTo", dueTo)
-                .bind("most", max)
+                .bind("max", max)
                 .execute();
     }
 

@@ -13,35 +13,21 @@ import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 
 /** Tidying up. */
-public final class SqlCleanup implements CleanupStore {
+public record SqlCleanup(Database database, JobRows jobs, String node) implements CleanupStore {
     /** Hides a job at once, and frees its idempotency key; its rows go later. */
     static final String FORGET = "forgotten = TRUE, idempotency_key = NULL, finished_at = NULL";
 
     private static final int FILES_AT_ONCE = 5000;
     private static final int JOBS_AT_ONCE = 500;
 
-    private final Database database;
-    private final JobRows jobs;
-    private final String node;
-
-    public SqlCleanup(Database database, JobRows jobs, String node) {
-        this.database = database;
-        this.jobs = jobs;
-        this.node = node;
-    }
-
     /** Lets the holders of these files' bodies delete them, once this transaction has committed. */
     static void discardBodiesOf(Transaction transaction, List<Long> files) {
         if (files.isEmpty()) {
             return;
         }
-        int discarded = transaction
-                .sql()
-                .createUpdate("""
+        int discarded = transaction.updateIn("""
                         INSERT INTO discards (holder, body) SELECT holder, body FROM files WHERE id IN <ids> AND body IS NOT NULL
-                        ON CONFLICT DO NOTHING""")
-                .bind("ids", Columns.ids(files))
-                .execute();
+                        ON CONFLICT DO NOTHING""", files).execute();
         if (discarded > 0) {
             transaction.announce(new Change.ChoreWanted());
         }
@@ -64,8 +50,7 @@ public final class SqlCleanup implements CleanupStore {
     private boolean cancelUnclaimed(Transaction transaction, JobRow job) {
         // Locking comes first and apart, so that the update sees any claim that another node was just making.
         List<Long> locked = transaction
-                .sql()
-                .select(
+                .query(
                         "SELECT id FROM files WHERE " + (job.lane().shared() ? "job" : "lane")
                                 + " = ? AND state = 'queued' AND id NOT IN (SELECT file FROM claims) LIMIT ? <forUpdate>",
                         job.number(),
@@ -74,11 +59,9 @@ public final class SqlCleanup implements CleanupStore {
                 .list();
         var counts = new CountChange();
         List<Long> cancelled = transaction
-                .sql()
-                .createQuery("""
+                .queryIn("""
                         UPDATE files SET state = 'cancelled', next_attempt_at = 0, reason = 'The job was cancelled'
-                        WHERE id IN <ids> AND id NOT IN (SELECT file FROM claims) RETURNING id, size""")
-                .bind("ids", Columns.ids(locked))
+                        WHERE id IN <ids> AND id NOT IN (SELECT file FROM claims) RETURNING id, size""", locked)
                 .map((row, _) -> {
                     counts.move(FileState.QUEUED, FileState.CANCELLED, 1, row.getLong("size"));
                     return row.getLong("id");
@@ -96,12 +79,11 @@ public final class SqlCleanup implements CleanupStore {
     @Override
     public boolean forgetFinishedBefore(Instant time) {
         return database.write(transaction ->
-                transaction.sql().execute("UPDATE jobs SET " + FORGET + " " + """
+                transaction.execute("UPDATE jobs SET " + FORGET + " " + """
                 WHERE number IN (
                     SELECT number FROM jobs j WHERE finished_at < ? AND NOT EXISTS (
                         SELECT 1 FROM files WHERE job = j.number AND state = 'failed' AND body IS NOT NULL)
-                    LIMIT ? <skipLocked>)""", time.toEpochMilli(), JOBS_AT_ONCE)
-                        > 0);
+                    LIMIT ? <skipLocked>)""", time.toEpochMilli(), JOBS_AT_ONCE) > 0);
     }
 
     @Override
@@ -115,9 +97,9 @@ public final class SqlCleanup implements CleanupStore {
             if (forgotten.isEmpty()) {
                 return false;
             }
-            List<Long> files = sql.createQuery("SELECT id FROM files WHERE job IN <ids> LIMIT :most")
+            List<Long> files = sql.createQuery("SELECT id FROM files WHERE job IN <ids> LIMIT :max")
                     .bind("ids", Columns.ids(forgotten))
-                    .bind("most", FILES_AT_ONCE)
+                    .bind("max", FILES_AT_ONCE)
                     .mapTo(Long.class)
                     .list();
             discardBodiesOf(
@@ -148,8 +130,7 @@ public final class SqlCleanup implements CleanupStore {
         }
         bodies.forEach(delete);
         database.run(transaction -> transaction
-                .sql()
-                .createUpdate("DELETE FROM discards WHERE holder = :node AND body IN <texts>")
+                .update("DELETE FROM discards WHERE holder = :node AND body IN <texts>")
                 .bind("node", node)
                 .bind("texts", Columns.texts(bodies))
                 .execute());

@@ -110,11 +110,11 @@ public final class SqlFiles implements FileStore {
 
     /** A rejection must leave the transaction as it found it, since other writes may share it. */
     private Appended appendOrUndo(Transaction transaction, String id, Collection<? extends NewFile> added) {
-        transaction.sql().execute("SAVEPOINT append");
+        transaction.execute("SAVEPOINT append");
         try {
             return append(transaction, id, added);
         } catch (Rejection e) {
-            transaction.sql().execute("ROLLBACK TO SAVEPOINT append");
+            transaction.execute("ROLLBACK TO SAVEPOINT append");
             throw e;
         }
     }

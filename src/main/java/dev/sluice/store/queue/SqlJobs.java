@@ -21,22 +21,12 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Jobs. */
-public final class SqlJobs implements JobStore {
+public record SqlJobs(Database database, JobRows rows, InstantSource clock) implements JobStore {
     private static final int RETRY_BATCH = 10_000;
     private static final String SIZES = """
             SELECT id, octet_length(include_globs) + octet_length(exclude_globs) + octet_length(prefix)
                 + coalesce(octet_length(source), 0) + coalesce(octet_length(notify), 0) AS bytes
             FROM jobs WHERE NOT forgotten""";
-
-    private final Database database;
-    private final JobRows rows;
-    private final InstantSource clock;
-
-    public SqlJobs(Database database, JobRows rows, InstantSource clock) {
-        this.database = database;
-        this.rows = rows;
-        this.clock = clock;
-    }
 
     @Override
     public Job create(JobRequest request, @Nullable Idempotency idempotency) {
@@ -154,9 +144,7 @@ public final class SqlJobs implements JobStore {
     /** Forgets what a scan could not read, since only scanning again can retry that. Says if there was any such. */
     private static boolean dropScanFaults(Transaction transaction, JobRow row, CountChange counts) {
         counts.subtract(transaction
-                .sql()
-                .createQuery(
-                        "DELETE FROM files WHERE job = :job AND state = 'failed' AND NOT sendable RETURNING state, size")
+                .query("DELETE FROM files WHERE job = :job AND state = 'failed' AND NOT sendable RETURNING state, size")
                 .bind("job", row.number()));
         return counts.files(FileState.FAILED) < 0 || row.scanFailure() != null;
     }
@@ -168,8 +156,8 @@ public final class SqlJobs implements JobStore {
             if (row.job().from() == null) {
                 throw new Rejection(Code.INVALID_REQUEST, "Only a job with 'from' can be scanned again");
             }
-            CountChange counts = new CountChange()
-                    .subtract(transaction.sql().createQuery("""
+            CountChange counts =
+                    new CountChange().subtract(transaction.query("""
                             DELETE FROM files WHERE job = :job AND state <> 'done' AND id NOT IN (SELECT file FROM uploads)
                             RETURNING state, size""").bind("job", row.number()));
             reopen(transaction, row, true);
@@ -203,15 +191,14 @@ public final class SqlJobs implements JobStore {
                         Code.UNDELIVERED_BODIES,
                         "The job holds bodies that were never delivered: retry it, or pass force=true to lose them");
             }
-            transaction.sql().execute("UPDATE jobs SET " + SqlCleanup.FORGET + " WHERE number = ?", row.number());
+            transaction.execute("UPDATE jobs SET " + SqlCleanup.FORGET + " WHERE number = ?", row.number());
             transaction.announce(new Change.ChoreWanted());
         });
     }
 
     private static boolean holdsBodies(Transaction transaction, JobRow row) {
         return transaction
-                .sql()
-                .createQuery("SELECT id FROM files WHERE job = :job AND state = 'failed' AND body IS NOT NULL LIMIT 1")
+                .query("SELECT id FROM files WHERE job = :job AND state = 'failed' AND body IS NOT NULL LIMIT 1")
                 .bind("job", row.number())
                 .mapTo(Long.class)
                 .findOne()

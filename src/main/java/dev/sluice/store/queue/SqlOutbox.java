@@ -20,39 +20,25 @@ import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.StatementContext;
 
 /** Webhooks and aborts that wait to be sent. */
-public final class SqlOutbox implements OutboxStore {
-    private final Database database;
-    private final InstantSource clock;
-
-    public SqlOutbox(Database database, InstantSource clock) {
-        this.database = database;
-        this.clock = clock;
-    }
+public record SqlOutbox(Database database, InstantSource clock) implements OutboxStore {
 
     /** Posts a job that has just finished, if it asked for that. */
     static void postWebhook(Transaction transaction, Job job) {
         if (job.webhook() != null) {
             Location to = job.webhook().to();
-            transaction
-                    .sql()
-                    .execute(
-                            "INSERT INTO outbox (remote, path, kind, reference, payload) VALUES (?, ?, 'webhook', ?, ?)",
-                            to.remote(),
-                            to.path(),
-                            Ids.next(),
-                            JobJson.write(job));
+            transaction.execute(
+                    "INSERT INTO outbox (remote, path, kind, reference, payload) VALUES (?, ?, 'webhook', ?, ?)",
+                    to.remote(),
+                    to.path(),
+                    Ids.next(),
+                    JobJson.write(job));
             transaction.announce(new Change.Posted(to.remote()));
         }
     }
 
     static void postAbort(Transaction transaction, String remote, String path, String uploadId) {
-        transaction
-                .sql()
-                .execute(
-                        "INSERT INTO outbox (remote, path, kind, reference) VALUES (?, ?, 'abort', ?)",
-                        remote,
-                        path,
-                        uploadId);
+        transaction.execute(
+                "INSERT INTO outbox (remote, path, kind, reference) VALUES (?, ?, 'abort', ?)", remote, path, uploadId);
         transaction.announce(new Change.Posted(remote));
     }
 
@@ -69,12 +55,12 @@ public final class SqlOutbox implements OutboxStore {
                             UPDATE outbox SET lease = :lease WHERE id IN (
                                 SELECT id FROM outbox
                                 WHERE remote = :remote AND next_attempt_at <= :now AND (lease IS NULL OR lease = :lease)
-                                ORDER BY next_attempt_at, id LIMIT :most <skipLocked>)
+                                ORDER BY next_attempt_at, id LIMIT :max <skipLocked>)
                             RETURNING *""")
                     .bind("lease", lease.id())
                     .bind("remote", remote)
                     .bind("now", now)
-                    .bind("most", max)
+                    .bind("max", max)
                     .map(SqlOutbox::message)
                     .list();
             return new Due(
@@ -90,7 +76,7 @@ public final class SqlOutbox implements OutboxStore {
     public void remove(Lease lease, Message message) {
         database.run(transaction -> {
             if (transaction.holds(lease)) {
-                transaction.sql().execute("DELETE FROM outbox WHERE id = ? AND lease = ?", message.id(), lease.id());
+                transaction.execute("DELETE FROM outbox WHERE id = ? AND lease = ?", message.id(), lease.id());
             }
         });
     }
@@ -99,13 +85,11 @@ public final class SqlOutbox implements OutboxStore {
     public void postpone(Lease lease, Message message, Instant until) {
         database.run(transaction -> {
             if (transaction.holds(lease)) {
-                transaction
-                        .sql()
-                        .execute(
-                                "UPDATE outbox SET attempts = attempts + 1, next_attempt_at = ?, lease = NULL WHERE id = ? AND lease = ?",
-                                until.toEpochMilli(),
-                                message.id(),
-                                lease.id());
+                transaction.execute(
+                        "UPDATE outbox SET attempts = attempts + 1, next_attempt_at = ?, lease = NULL WHERE id = ? AND lease = ?",
+                        until.toEpochMilli(),
+                        message.id(),
+                        lease.id());
             }
         });
     }

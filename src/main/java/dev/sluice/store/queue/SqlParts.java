@@ -4,7 +4,6 @@ import dev.sluice.engine.queue.PartStore;
 import dev.sluice.engine.queue.model.Claim;
 import dev.sluice.engine.queue.model.Lease;
 import dev.sluice.remote.capability.Checkpoint;
-import dev.sluice.store.db.Columns;
 import dev.sluice.store.db.Database;
 import dev.sluice.store.db.Transaction;
 import java.util.List;
@@ -14,12 +13,7 @@ import java.util.function.BiFunction;
 import org.jdbi.v3.core.Handle;
 
 /** The progress of transfers in parts. */
-public final class SqlParts implements PartStore {
-    private final Database database;
-
-    public SqlParts(Database database) {
-        this.database = database;
-    }
+public record SqlParts(Database database) implements PartStore {
 
     /**
      * Forgets these files' uploads, and has each aborted unless it was completed.
@@ -32,12 +26,10 @@ public final class SqlParts implements PartStore {
             return;
         }
         List<Begun> uploads = transaction
-                .sql()
-                .createQuery("""
+                .queryIn("""
                         SELECT u.file, u.version, u.upload_id, j.remote, j.prefix || f.key
                         FROM uploads u CROSS JOIN files f CROSS JOIN jobs j
-                        WHERE u.file IN <ids> AND f.id = u.file AND j.number = f.job""")
-                .bind("ids", Columns.ids(files))
+                        WHERE u.file IN <ids> AND f.id = u.file AND j.number = f.job""", files)
                 .map((row, _) -> new Begun(
                         row.getLong(1), row.getString(2), row.getString(3), row.getString(4), row.getString(5)))
                 .list();
@@ -45,8 +37,8 @@ public final class SqlParts implements PartStore {
             if (!upload.version.equals(completed.get(upload.file))) {
                 SqlOutbox.postAbort(transaction, upload.remote, upload.path, upload.uploadId);
             }
-            transaction.sql().execute("DELETE FROM parts WHERE file = ?", upload.file);
-            transaction.sql().execute("DELETE FROM uploads WHERE file = ?", upload.file);
+            transaction.execute("DELETE FROM parts WHERE file = ?", upload.file);
+            transaction.execute("DELETE FROM uploads WHERE file = ?", upload.file);
         }
     }
 
@@ -62,14 +54,12 @@ public final class SqlParts implements PartStore {
             public void begin(Plan plan) {
                 whileClaimed(lease, claim, (transaction, file) -> {
                     endUploads(transaction, List.of(file), Map.of());
-                    return transaction
-                            .sql()
-                            .execute(
-                                    "INSERT INTO uploads (file, upload_id, part_size, version) VALUES (?, ?, ?, ?)",
-                                    file,
-                                    plan.uploadId(),
-                                    plan.partSize(),
-                                    plan.version());
+                    return transaction.execute(
+                            "INSERT INTO uploads (file, upload_id, part_size, version) VALUES (?, ?, ?, ?)",
+                            file,
+                            plan.uploadId(),
+                            plan.partSize(),
+                            plan.version());
                 });
             }
 
@@ -78,7 +68,7 @@ public final class SqlParts implements PartStore {
                 whileClaimed(
                         lease,
                         claim,
-                        (transaction, file) -> transaction.sql().execute("""
+                        (transaction, file) -> transaction.execute("""
                         INSERT INTO parts (file, number, etag) VALUES (?, ?, ?)
                         ON CONFLICT (file, number) DO UPDATE SET etag = excluded.etag""", file, part.number(), part.etag()));
             }
@@ -89,8 +79,7 @@ public final class SqlParts implements PartStore {
         return database.write(transaction -> !transaction.holds(lease)
                         ? Optional.<T>empty()
                         : transaction
-                                .sql()
-                                .createQuery("SELECT file FROM claims WHERE token = :token AND lease = :lease")
+                                .query("SELECT file FROM claims WHERE token = :token AND lease = :lease")
                                 .bind("token", claim.token())
                                 .bind("lease", lease.id())
                                 .mapTo(Long.class)

@@ -5,7 +5,6 @@ import dev.sluice.engine.job.Job;
 import dev.sluice.engine.queue.ScanStore;
 import dev.sluice.engine.queue.model.Lease;
 import dev.sluice.engine.queue.model.NewFile;
-import dev.sluice.store.db.Columns;
 import dev.sluice.store.db.Database;
 import dev.sluice.store.db.Transaction;
 import java.util.ArrayList;
@@ -15,16 +14,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Folder scans. */
-public final class SqlScans implements ScanStore {
-    private final Database database;
-    private final JobRows jobs;
-    private final FileRows files;
-
-    public SqlScans(Database database, JobRows jobs, FileRows files) {
-        this.database = database;
-        this.jobs = jobs;
-        this.files = files;
-    }
+public record SqlScans(Database database, JobRows jobs, FileRows files) implements ScanStore {
 
     @Override
     public List<Job> claim(Lease lease, int max) {
@@ -33,20 +23,18 @@ public final class SqlScans implements ScanStore {
                 return List.of();
             }
             var held = new ArrayList<>(transaction
-                    .sql()
-                    .createQuery("SELECT * FROM jobs WHERE scanning AND scan_lease = :lease")
+                    .query("SELECT * FROM jobs WHERE scanning AND scan_lease = :lease")
                     .bind("lease", lease.id())
                     .map(JobRow::of)
                     .list());
             // It waits for a locked row: a scan that was skipped would have nobody left to announce it.
             held.addAll(transaction
-                    .sql()
-                    .createQuery("""
+                    .query("""
                             UPDATE jobs SET scan_lease = :lease WHERE number IN (
-                                SELECT number FROM jobs WHERE scanning AND scan_lease IS NULL ORDER BY number LIMIT :most <forUpdate>)
+                                SELECT number FROM jobs WHERE scanning AND scan_lease IS NULL ORDER BY number LIMIT :max <forUpdate>)
                             RETURNING *""")
                     .bind("lease", lease.id())
-                    .bind("most", Math.max(0, max - held.size()))
+                    .bind("max", Math.max(0, max - held.size()))
                     .map(JobRow::of)
                     .list());
             return held.stream().map(JobRow::job).toList();
@@ -98,10 +86,7 @@ public final class SqlScans implements ScanStore {
         }
         var counts = new CountChange();
         if (!replaced.isEmpty()) {
-            counts.subtract(transaction
-                    .sql()
-                    .createQuery("DELETE FROM files WHERE id IN <ids> RETURNING state, size")
-                    .bind("ids", Columns.ids(replaced)));
+            counts.subtract(transaction.queryIn("DELETE FROM files WHERE id IN <ids> RETURNING state, size", replaced));
         }
         files.insert(transaction, job, fresh, counts);
         jobs.count(transaction, job.job().id(), counts);

@@ -13,16 +13,10 @@ import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 
 /** Runs writes so that their fate can be known after a failure: at once where that is possible, and otherwise later. */
-final class WriteAttempts {
+record WriteAttempts(Database database) {
     /** With these, the commit record did not get into the write-ahead log. After a failed sync it may be there. */
     private static final Set<SQLiteErrorCode> NOT_WRITTEN =
             Set.of(SQLiteErrorCode.SQLITE_FULL, SQLiteErrorCode.SQLITE_IOERR_WRITE);
-
-    private final Database database;
-
-    WriteAttempts(Database database) {
-        this.database = database;
-    }
 
     <T> T write(WriteAttempt attempt, Function<Transaction, T> work) {
         try {
@@ -40,12 +34,11 @@ final class WriteAttempts {
         return database.write(transaction -> {
             // This changes nothing, but it is a real write. So it fails on a standby, which may lack the latest rows,
             // and in SQLite's log it overwrites a commit that was not synced, which a crash could otherwise bring back.
-            transaction.sql().execute("INSERT INTO store (identity) VALUES ('')");
-            transaction.sql().execute("DELETE FROM store WHERE identity = ''");
+            transaction.execute("INSERT INTO store (identity) VALUES ('')");
+            transaction.execute("DELETE FROM store WHERE identity = ''");
             return !database.shared()
                     || transaction
-                            .sql()
-                            .select("SELECT pg_try_advisory_xact_lock(?)", attempt.id())
+                            .query("SELECT pg_try_advisory_xact_lock(?)", attempt.id())
                             .mapTo(Boolean.class)
                             .one();
         });
@@ -57,8 +50,7 @@ final class WriteAttempts {
         }
         if (database.shared()) {
             transaction
-                    .sql()
-                    .select("SELECT pg_advisory_xact_lock(?)", attempt.id())
+                    .query("SELECT pg_advisory_xact_lock(?)", attempt.id())
                     .mapToMap()
                     .one();
         }

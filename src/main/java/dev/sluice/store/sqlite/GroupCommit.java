@@ -115,7 +115,7 @@ final class GroupCommit implements AutoCloseable {
     }
 
     private static Write<?> check(String statement) {
-        return new Write<>(transaction -> transaction.sql().execute(statement), new CompletableFuture<>());
+        return new Write<>(transaction -> transaction.execute(statement), new CompletableFuture<>());
     }
 
     /** Says whether the group was committed as one. */
@@ -143,7 +143,7 @@ final class GroupCommit implements AutoCloseable {
             }
             return false;
         }
-        listeners.tell(changes);
+        listeners.publish(changes);
         answers.forEach(Runnable::run);
         return true;
     }

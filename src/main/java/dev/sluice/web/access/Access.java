@@ -37,7 +37,6 @@ public class Access {
         token = settings.token().map(secret -> new Token(secret, InstantSource.system()));
     }
 
-    /** The token, if the service has one. */
     public Optional<Token> token() {
         return token;
     }

@@ -44,12 +44,10 @@ public final class Token {
                         secret.reveal().strip());
     }
 
-    /** A cookie that signs a browser in. */
     public Cookie startSession() {
         return cookie(signed(clock.instant().plus(SESSION).getEpochSecond()), SESSION);
     }
 
-    /** A cookie that makes a browser forget its session. */
     public Cookie endSession() {
         return cookie("", Duration.ZERO);
     }

@@ -12,6 +12,7 @@ import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.core.MediaType;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import org.jdbi.v3.core.statement.Update;
 
 /**
  * One caller's server-sent events. Each is the whole job, so a caller that has yet to take one is simply not sent the

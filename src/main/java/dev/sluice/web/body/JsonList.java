@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A JSON list of objects that stays text. Each pass parses it again, so only one item is in memory at a time. */
 final class JsonList<T> extends AbstractCollection<T> {
-    /** The most memory that one item may take. */
     static final int MAX_ITEM = 256 << 10;
 
     private final ObjectReader reader;

@@ -51,7 +51,6 @@ public final class RequestBody implements AutoCloseable {
     private boolean paused;
     private boolean discarding;
 
-    /** Where a body's chunks go. */
     public interface Chunks {
         /** Takes the next. */
         void take(byte[] chunk) throws IOException;

@@ -43,7 +43,6 @@ public final class MemoryBudget {
 
     private record Waiter(Reservation reservation, long bytes, CompletableFuture<Boolean> granted) {}
 
-    /** A budget of this many bytes. */
     public MemoryBudget(long capacity) {
         this.capacity = capacity;
     }
@@ -59,7 +58,6 @@ public final class MemoryBudget {
                 Code.SERVER_BUSY, "Other requests are using all the memory that Sluice has for them. Try again");
     }
 
-    /** A reservation of nothing, so far. */
     public Reservation open() {
         return new Reservation(null);
     }

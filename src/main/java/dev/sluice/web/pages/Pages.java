@@ -14,7 +14,6 @@ import dev.sluice.pages.Composer;
 import dev.sluice.pages.PageException;
 import dev.sluice.pages.json.Json;
 import dev.sluice.pages.memory.PageMemory;
-import dev.sluice.remote.wire.PercentEncoding;
 import dev.sluice.web.memory.MemoryBudget;
 import dev.sluice.web.memory.RequestMemory;
 import io.smallrye.mutiny.Uni;
@@ -31,6 +30,7 @@ import java.nio.charset.CodingErrorAction;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import software.amazon.awssdk.utils.http.SdkHttpUtils;
 
 /**
  * Answers a request with a component. The supplier runs on a fiber. Quarkus cancels the Uni when the client leaves,
@@ -129,7 +129,7 @@ public class Pages {
     }
 
     private static String nameOf(Composed.Gap gap) {
-        return PercentEncoding.path(gap.name());
+        return SdkHttpUtils.urlEncodeIgnoreSlashes(gap.name());
     }
 
     private static Code codeOf(PageException failure) {

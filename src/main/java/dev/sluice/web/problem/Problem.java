@@ -15,7 +15,6 @@ import org.jboss.logging.Logger;
  */
 @RegisterForReflection
 public record Problem(String title, int status, String code, String detail) {
-    /** What a problem is sent as. */
     public static final String MEDIA_TYPE = "application/problem+json";
 
     private static final Logger LOG = Logger.getLogger(Problem.class);

@@ -27,10 +27,10 @@ class GiveUpPolicyTest {
         var down = new Failure.Down("down");
         assertThat(classify(down)).isEmpty();
         now = now.plusSeconds(299);
-        giveUpPolicy.hear(Outcome.OK);
+        giveUpPolicy.onRequest(Outcome.OK);
         assertThat(classify(down)).isEmpty();
         now = now.plusSeconds(299);
-        giveUpPolicy.hear(Outcome.DOWN);
+        giveUpPolicy.onRequest(Outcome.DOWN);
         assertThat(classify(down)).isEmpty();
 
         now = now.plusSeconds(1);
@@ -41,11 +41,11 @@ class GiveUpPolicyTest {
     @Test
     void aRefusalCountsOnlyWhenALaterProbeIsRefusedToo() {
         var refused = new Failure.Refused("expired");
-        giveUpPolicy.hear(Outcome.REFUSED);
+        giveUpPolicy.onRequest(Outcome.REFUSED);
         now = now.plusSeconds(10);
         assertThat(classify(refused)).isEmpty();
 
-        giveUpPolicy.hear(Outcome.REFUSED);
+        giveUpPolicy.onRequest(Outcome.REFUSED);
 
         assertThat(classify(refused)).contains(Exit.USAGE);
     }

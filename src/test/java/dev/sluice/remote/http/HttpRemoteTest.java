@@ -111,7 +111,9 @@ class HttpRemoteTest extends OnReceiver {
     @Test
     void theUrlsLoginAndQueryGoWithEachRequestAndNowhereElse() throws Exception {
         var settings = HttpSettings.of(
-                "p", receiver.url().replace("//", "//ada:p%40ss+word@") + "/in?sig=topsecret", RemoteLimits.DEFAULT);
+                "p",
+                Endpoint.of(receiver.url().replace("//", "//ada:p%40ss+word@") + "/in?sig=topsecret"),
+                RemoteLimits.DEFAULT);
         bench = new Bench(settings, folder);
         receiver.script(request -> Answer.status(400)
                 .header("Content-Type", "text/plain")

@@ -17,7 +17,11 @@ public final class ScriptedS3 {
     static S3Settings settings(Receiver receiver, Optional<S3Settings.Keys> keys, int limit) {
         return new S3Settings(
                 "s3",
-                S3Settings.bucketEndpoint("bucket", S3Settings.DEFAULT_REGION, Optional.of(receiver.url())),
+                S3Settings.bucketEndpoint(
+                        "bucket",
+                        S3Settings.DEFAULT_REGION,
+                        Optional.of(receiver.url()),
+                        S3Settings.AddressingStyle.AUTO),
                 S3Settings.DEFAULT_REGION,
                 keys,
                 new S3Settings.Parts(1000, 1000),

@@ -3,7 +3,6 @@ package dev.sluice.remote.s3;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.remote.Bench;
-import dev.sluice.remote.wire.PercentEncoding;
 import java.net.URI;
 import java.time.Clock;
 import java.time.Instant;
@@ -18,6 +17,7 @@ import software.amazon.awssdk.http.auth.aws.signer.AwsV4FamilyHttpSigner;
 import software.amazon.awssdk.http.auth.aws.signer.AwsV4HttpSigner;
 import software.amazon.awssdk.http.auth.spi.signer.HttpSigner;
 import software.amazon.awssdk.identity.spi.AwsSessionCredentialsIdentity;
+import software.amazon.awssdk.utils.http.SdkHttpUtils;
 
 class SignerTest {
     private final Signer signer = new Signer("eu-west-1");
@@ -29,7 +29,7 @@ class SignerTest {
         for (String name : Bench.HARD_NAMES) {
             // Past midnight, when the signing key changes.
             now = now.plusMillis(600);
-            String target = "/bucket/" + PercentEncoding.path(name) + query;
+            String target = "/bucket/" + SdkHttpUtils.urlEncodeIgnoreSlashes(name) + query;
             var headers = new TreeMap<String, String>(String.CASE_INSENSITIVE_ORDER);
             headers.putAll(Map.of(
                     "Host", "store.example:9000",

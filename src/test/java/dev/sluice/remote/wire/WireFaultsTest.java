@@ -126,7 +126,7 @@ class WireFaultsTest extends OnReceiver {
 
     @Test
     void idleConnectionsOfAServerThatRestartedCostNothing() throws Exception {
-        open(HttpSettings.of("p", receiver.url(), limit(8)));
+        open(HttpSettings.of("p", Endpoint.of(receiver.url()), limit(8)));
         Bench.assertAllOk(bench.putMany("before", 16));
         receiver.close();
         receiver = Receiver.start(receiver.port());
@@ -201,7 +201,7 @@ class WireFaultsTest extends OnReceiver {
 
     @Test
     void aLowerLimitClosesTheIdleConnectionsAboveIt() throws Exception {
-        open(HttpSettings.of("p", receiver.url(), limit(8)));
+        open(HttpSettings.of("p", Endpoint.of(receiver.url()), limit(8)));
         receiver.hold();
         var calls = bench.putMany("f", 8);
         receiver.awaitOpen(8);

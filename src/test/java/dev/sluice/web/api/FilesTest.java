@@ -15,7 +15,6 @@ import dev.sluice.engine.job.Code;
 import dev.sluice.engine.job.JobFile;
 import dev.sluice.engine.job.JobState;
 import dev.sluice.engine.view.Listing;
-import dev.sluice.remote.wire.PercentEncoding;
 import dev.sluice.testing.Receiver;
 import dev.sluice.testing.SampleFiles;
 import dev.sluice.testing.TestService;
@@ -38,6 +37,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import software.amazon.awssdk.utils.http.SdkHttpUtils;
 
 @QuarkusTest
 class FilesTest {
@@ -82,7 +82,7 @@ class FilesTest {
     void everyNameLandsAsItIsFromAForm() throws IOException {
         String job = api().open("local:form");
         String parts = NAMES.stream()
-                .map(name -> part("filename*=UTF-8''" + PercentEncoding.path(name), name))
+                .map(name -> part("filename*=UTF-8''" + SdkHttpUtils.urlEncodeIgnoreSlashes(name), name))
                 .collect(Collectors.joining());
 
         form(job, parts).expect(202);

@@ -6,10 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A file that is about to join a job. Modification times are in nanoseconds since the epoch. */
 public sealed interface NewFile {
-    /** Its name in the job. */
     String key();
 
-    /** Its size in bytes. */
     long size();
 
     /** A file at its key below the job's {@code from}. */

@@ -4,7 +4,6 @@ import java.time.Instant;
 
 /** How a claim ended. */
 public sealed interface Outcome {
-    /** The claim that this ends. */
     Claim claim();
 
     /**

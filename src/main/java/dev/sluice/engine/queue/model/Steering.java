@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record Steering(
         String job, long version, Mode mode, @Nullable Integer maxParallel, int weight) {
-    /** Whether the job's files may be sent. */
     public enum Mode {
         RUN,
         PAUSE,

@@ -78,7 +78,6 @@ record ComponentTag(String name, Map<String, Expression> arguments, boolean hasB
         return thrown instanceof CompletionException ? Objects.requireNonNullElse(thrown.getCause(), thrown) : thrown;
     }
 
-    /** Makes a tag as its template is read. */
     record Factory(Map<String, FileComponent> all) implements SectionHelperFactory<ComponentTag> {
         /** No parameter can have this name. */
         private static final String NAME = "component's name";
