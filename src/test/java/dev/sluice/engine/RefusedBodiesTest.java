@@ -19,6 +19,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -108,7 +109,9 @@ class RefusedBodiesTest extends EngineFixture {
         Files.delete(folder.resolve("sluice-data/sluice.db"));
         List<String> warnings = new CopyOnWriteArrayList<>();
         Logger log = Logger.getLogger(Application.class.getName());
-        log.setFilter(line -> warnings.add(line.getLevel() + " " + line.getMessage()));
+        // A command that ran in this process has turned warnings off.
+log.setLevel(Level.INFO);
+log.setFilter(line -> warnings.add(line.getLevel() + " " + line.getMessage()));
 
         try {
             start("");

@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
 import java.util.logging.StreamHandler;
@@ -143,7 +144,9 @@ class OutagesTest {
         var log = new ByteArrayOutputStream();
         var handler = new StreamHandler(log, new SimpleFormatter());
         Logger logger = Logger.getLogger("dev.sluice");
-        logger.addHandler(handler);
+        // A command that ran in this process has turned warnings off.
+logger.setLevel(Level.INFO);
+logger.addHandler(handler);
         try {
             start("http", "max-attempts: 1, headers: {X-Key: open-sesame}");
             sluice.create("{'from': 'src:', 'to': 'far:', 'notify': {'to': 'far:done'}}");

@@ -79,6 +79,8 @@ final class LaneEvidence {
         boolean expected = now < suspectedUntil && fault.kind() == suspects.kind && suspects.covers(fault.path());
         if (expected) {
             suspectedUntil = now + SUSPICION;
+            // Where nothing has ever arrived, a suspicion that is confirmed holds for all files until one does.
+            suspects.prefix = lastSuccess == null ? "" : suspects.prefix;
         }
         return expected;
     }

@@ -111,6 +111,18 @@ class OutageDetectorTest {
     }
 
     @Test
+    void aJobOfWhichNothingHasArrivedIsNotHeldAgainForEachOfItsFolders() {
+        failMany("denied/a/", Kind.REJECTED);
+        succeed(OTHER_LANE, "open/a");
+        counted.clear();
+
+        fail("denied/a/0", Kind.REJECTED);
+        failMany("denied/b/", Kind.REJECTED);
+
+        assertThat(counted).hasSize(9).doesNotContainValue(false);
+    }
+
+    @Test
     void aSecondOutageIsNotBlamedOnTheFilesOfTheFirst() {
         failMany("in/", Kind.REJECTED);
         succeed(LANE, "other");

@@ -165,8 +165,8 @@ class S3FaultsTest extends OnReceiver {
         "503, SlowDown, Busy, SlowDown",
         "400, Throttling, Busy, Throttling",
         "403, QuotaExceeded, Down, QuotaExceeded",
-        "403, AccessDenied, Hopeless, AccessDenied: Said so",
-        "400, KeyTooLongError, Hopeless, KeyTooLongError",
+        "403, AccessDenied, Permanent, AccessDenied: Said so",
+        "400, KeyTooLongError, Permanent, KeyTooLongError",
         "502, Unheard, Retryable, Unheard"
     })
     void anErrorIsSortedByItsCodeAndNotItsStatus(int status, String code, String kind, String reason) throws Exception {
