@@ -110,8 +110,8 @@ class RefusedBodiesTest extends EngineFixture {
         List<String> warnings = new CopyOnWriteArrayList<>();
         Logger log = Logger.getLogger(Application.class.getName());
         // A command that ran in this process has turned warnings off.
-log.setLevel(Level.INFO);
-log.setFilter(line -> warnings.add(line.getLevel() + " " + line.getMessage()));
+        log.setLevel(Level.INFO);
+        log.setFilter(line -> warnings.add(line.getLevel() + " " + line.getMessage()));
 
         try {
             start("");

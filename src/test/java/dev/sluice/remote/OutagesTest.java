@@ -145,8 +145,8 @@ class OutagesTest {
         var handler = new StreamHandler(log, new SimpleFormatter());
         Logger logger = Logger.getLogger("dev.sluice");
         // A command that ran in this process has turned warnings off.
-logger.setLevel(Level.INFO);
-logger.addHandler(handler);
+        logger.setLevel(Level.INFO);
+        logger.addHandler(handler);
         try {
             start("http", "max-attempts: 1, headers: {X-Key: open-sesame}");
             sluice.create("{'from': 'src:', 'to': 'far:', 'notify': {'to': 'far:done'}}");

@@ -5,6 +5,7 @@ import dev.sluice.concurrent.reactor.Reactor;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** One piece of {@link Work} in a {@link Flow}: waiting for a slot, running, or ended. Safe from any thread. */
@@ -42,7 +43,7 @@ public final class Task<T extends @Nullable Object> {
     /** The outcome, in a future of the caller's own. Cancelling that future cancels the task. */
     public CompletableFuture<T> result() {
         var result = new CompletableFuture<T>();
-        var _ = ended.whenComplete((value, failure) -> {
+        onEnd((value, failure) -> {
             var _ = failure == null ? result.complete(value) : result.completeExceptionally(failure);
         });
         var _ = result.whenComplete((_, _) -> {
@@ -51,6 +52,11 @@ public final class Task<T extends @Nullable Object> {
             }
         });
         return result;
+    }
+
+    /** Calls back with the value or the failure once the task has ended. The callback must not wait. */
+    public void onEnd(BiConsumer<? super T, @Nullable Throwable> callback) {
+        var _ = ended.whenComplete(callback);
     }
 
     /** Takes the task out of the queue, or stops it. Its flow does not count that as a failure. */

@@ -103,11 +103,10 @@ public final class Work<T extends @Nullable Object> {
      * flow can admit large and small tasks apart, or keep a slot of its own beside those of a gate that others can fill.
      */
     public Work<T> via(Lane first, Lane... others) {
-        return new Work<>(
-                starter,
-                key,
-                timeout,
-                Stream.concat(Stream.of(first), Stream.of(others)).toList());
+        List<Lane> all = others.length == 0
+                ? List.of(first)
+                : Stream.concat(Stream.of(first), Stream.of(others)).toList();
+        return new Work<>(starter, key, timeout, all);
     }
 
     private static <T extends @Nullable Object> Runnable endWith(CompletableFuture<T> done, Task<T> task) {

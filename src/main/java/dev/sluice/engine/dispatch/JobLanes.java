@@ -6,7 +6,6 @@ import java.util.List;
 
 /** A job's lanes at the gates of its remote, kept in line with how the job is steered. Safe from any thread. */
 public final class JobLanes {
-    private static final long LARGE_FILE = 8 << 20;
 
     private final TransferTarget target;
     private final Lane requests;
@@ -32,9 +31,12 @@ public final class JobLanes {
         return requests;
     }
 
-    /** Where a file of this size waits to be admitted. */
-    Lane admission(long size) {
-        return size > LARGE_FILE ? largeAdmission : admission;
+    Lane admission() {
+        return admission;
+    }
+
+    Lane largeAdmission() {
+        return largeAdmission;
     }
 
     public synchronized Steering steering() {

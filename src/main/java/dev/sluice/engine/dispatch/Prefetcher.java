@@ -104,7 +104,7 @@ public final class Prefetcher extends BackgroundTask {
         this.rotation = rotation;
         this.clock = clock;
         lanes = new JobLanes(target);
-        window = new TransferWindow(lanes::admission, this::ended, this::windowShrank);
+        window = new TransferWindow(lanes, this::ended, this::windowShrank);
         heldTurn = clock.in(HELD_TURN);
         lastClaimNanos = clock.nanos() - SLOW_BATCH.toNanos();
     }

@@ -48,7 +48,9 @@ public final class Transfer {
     private final Claim claim;
     private final CircuitBreaker.@Nullable Probe probe;
     private final AtomicLong bytesSent = new AtomicLong();
-    private final CompletableFuture<Boolean> withdrawn = new CompletableFuture<>();
+    private volatile @Nullable CompletableFuture<Outcome> verdict;
+    private volatile boolean hasRun;
+    private volatile boolean withdrawn;
     private volatile boolean sending;
     private volatile boolean paused;
     private volatile long requestedAt;
@@ -109,11 +111,21 @@ public final class Transfer {
 
     /** Says that the file is to be given back, unless it has arrived. Safe from any thread. */
     void withdraw() {
-        withdrawn.complete(true);
+        withdrawn = true;
+        // A file that only waits for its verdict does not keep a cancel or a stop waiting.
+        CompletableFuture<Outcome> awaited = verdict;
+        if (awaited != null) {
+            awaited.complete(returned());
+        }
+    }
+
+    boolean hasRun() {
+        return hasRun;
     }
 
     /** Makes the try. Whose fault a failure is may be known only later. */
     CompletableFuture<Outcome> run() throws InterruptedException {
+        hasRun = true;
         if (probe == null && outages.holds(claim)) {
             return CompletableFuture.completedFuture(returned());
         }
@@ -121,14 +133,16 @@ public final class Transfer {
         requestedAt = startedAt;
         Outcome outcome = attempt();
         // An interrupt can surface as a failure to read, which must not cost the file an attempt.
-        if (withdrawn.isDone() && !(outcome instanceof Outcome.Done)) {
+        if (withdrawn && !(outcome instanceof Outcome.Done)) {
             return CompletableFuture.completedFuture(returned());
         }
-        CompletableFuture<Outcome> verdict =
+        CompletableFuture<Outcome> review =
                 outages.review(new Attempt(laneId, outcome, failure, startedAt, requestedAt), this::after);
-        // A file that only waits for its verdict does not keep a cancel or a stop waiting.
-        var _ = withdrawn.thenRun(() -> verdict.complete(returned()));
-        return verdict;
+        verdict = review;
+        if (withdrawn) {
+            withdraw();
+        }
+        return review;
     }
 
     /** The transfer is over, whether it ran or not. */

@@ -9,12 +9,10 @@ import dev.sluice.engine.queue.model.Activity;
 import dev.sluice.engine.queue.model.Claim;
 import dev.sluice.engine.queue.model.Outcome;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
-import java.util.function.LongFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jboss.logging.Logger;
@@ -26,44 +24,48 @@ import org.jboss.logging.Logger;
  */
 public final class TransferWindow {
     private static final Logger LOG = Logger.getLogger(TransferWindow.class);
+    private static final long LARGE_FILE = 8 << 20;
 
-    /** One file gets in whatever the gates say, so that transfers which last for hours shut no other lane out. */
-    private final Lane reserve = new Gate(1).lane();
-
-    private final Flow flow = Flow.collecting(reserve);
+    private final JobLanes lanes;
+    private final Flow flow;
     private final Map<Transfer, Task<?>> tasks = new ConcurrentHashMap<>();
-    private final Set<Transfer> unadmitted = ConcurrentHashMap.newKeySet();
-    private final LongFunction<Lane> admission;
+    private final AtomicInteger unadmitted = new AtomicInteger();
     private final Consumer<Outcome> ended;
     private final Runnable shrunk;
 
-    /** {@code admission} gives the lane for a file's size. {@code shrunk} is told when a file has been admitted or has left. */
-    TransferWindow(LongFunction<Lane> admission, Consumer<Outcome> ended, Runnable shrunk) {
-        this.admission = admission;
+    /** One large file gets in whatever its gate says, so that transfers which last for hours shut no other lane out. */
+    private final Lane reserve = new Gate(1).lane();
+
+    /** {@code shrunk} is told each time that a file has been admitted or has left. */
+    TransferWindow(JobLanes lanes, Consumer<Outcome> ended, Runnable shrunk) {
+        this.lanes = lanes;
+        this.flow = Flow.collecting(lanes.admission());
         this.ended = ended;
         this.shrunk = shrunk;
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The task ends before its verdict, which then needs no slot.
+    @SuppressWarnings("FutureReturnValueIgnored") // A task ends before its verdict, which needs no slot.
     void add(Transfer transfer) {
-        unadmitted.add(transfer);
+        unadmitted.incrementAndGet();
         var work = Work.of(() -> {
-            unadmitted.remove(transfer);
+            unadmitted.decrementAndGet();
             shrunk.run();
             return transfer.run();
         });
-        Task<CompletableFuture<Outcome>> task =
-                flow.queue(work.via(admission.apply(transfer.claim().size()), reserve));
+        var task = flow.queue(transfer.claim().size() > LARGE_FILE ? work.via(lanes.largeAdmission(), reserve) : work);
         tasks.put(transfer, task);
-        var _ = task.result().thenCompose(verdict -> verdict).whenComplete((outcome, failure) -> {
-            if (failure != null && !(failure.getCause() instanceof CancellationException)) {
+        task.onEnd((verdict, failure) -> {
+            if (failure == null) {
+                verdict.thenAccept(outcome -> leave(transfer, outcome));
+                return;
+            }
+            if (!(failure instanceof CancellationException)) {
                 LOG.error("A transfer's outcome could not be decided", failure);
             }
-            unadmitted.remove(transfer);
-            transfer.end();
-            ended.accept(failure == null ? outcome : transfer.returned());
-            tasks.remove(transfer);
-            shrunk.run();
+            if (!transfer.hasRun()) {
+                unadmitted.decrementAndGet();
+            }
+            leave(transfer, transfer.returned());
         });
     }
 
@@ -82,7 +84,7 @@ public final class TransferWindow {
     }
 
     int unadmitted() {
-        return unadmitted.size();
+        return unadmitted.get();
     }
 
     /** How many files may still want a slot. */
@@ -92,6 +94,13 @@ public final class TransferWindow {
 
     public Stream<Activity.Sending> sending() {
         return tasks.keySet().stream().flatMap(transfer -> transfer.sending().stream());
+    }
+
+    private void leave(Transfer transfer, Outcome outcome) {
+        transfer.end();
+        ended.accept(outcome);
+        tasks.remove(transfer);
+        shrunk.run();
     }
 
     private void stop(Predicate<Transfer> which) {
