@@ -1,7 +1,6 @@
 package dev.sluice.engine;
 
 import dev.sluice.engine.cleanup.OrphanCleaner;
-import dev.sluice.engine.job.Code;
 import dev.sluice.engine.job.Job;
 import dev.sluice.engine.job.Keys;
 import dev.sluice.engine.job.Rejection;
@@ -60,7 +59,7 @@ public final class Bodies implements AutoCloseable {
         Intake.checkCount(batch.size() + 1, max);
         target.expect(Keys.check(key));
         if (contentType != null && !HEADER_VALUE.matcher(contentType).matches()) {
-            throw new Rejection(Code.INVALID_REQUEST, "Content-Type must be 1 to 255 characters of printable ASCII");
+            throw Rejection.invalid("Content-Type must be 1 to 255 characters of printable ASCII");
         }
         return batch.open(key, contentType, announcedSize);
     }
@@ -68,7 +67,7 @@ public final class Bodies implements AutoCloseable {
     /** Takes the last body as complete, and makes them all durable. */
     public Job commit() {
         if (batch.size() == 0) {
-            throw new Rejection(Code.INVALID_REQUEST, "The request holds no file");
+            throw Rejection.invalid("The request holds no file");
         }
         batch.sync();
         var attempt = new WriteAttempt();

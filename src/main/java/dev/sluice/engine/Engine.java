@@ -63,14 +63,10 @@ public final class Engine {
         var breakers = new SourceBreakers(sources);
         List<RemoteSettings> all =
                 sources.remotes().values().stream().map(Remote::settings).toList();
-        sources.remotes()
-                .forEach((name, remote) -> targets.put(
-                        name,
-                        new TransferTarget(
-                                remote,
-                                Place.of(remote.settings(), all),
-                                store.connection().shared(),
-                                breakers)));
+        boolean shared = store.connection().shared();
+        sources.remotes().forEach((name, remote) -> {
+            targets.put(name, new TransferTarget(remote, Place.of(remote.settings(), all), shared, breakers));
+        });
         node = new Node(store, targets, breakers, this::workers, clock);
         remotes = new RemoteControl(sources.remotes(), store.remotes(), store.claims(), node);
         var live = new LiveView(sources.remotes(), store.files(), node);

@@ -19,7 +19,6 @@ import dev.sluice.engine.queue.model.LaneId;
 import dev.sluice.engine.queue.model.Steering;
 import dev.sluice.engine.scan.Filter;
 import dev.sluice.engine.scan.Sources;
-import dev.sluice.engine.view.Cursors;
 import dev.sluice.engine.view.JobListener;
 import dev.sluice.engine.view.JobSizes;
 import dev.sluice.engine.view.JobWatcher;
@@ -107,14 +106,14 @@ public final class Jobs {
 
     /** As the other, but it first tells the sum of the jobs' {@linkplain #size sizes} to a caller that may refuse it. */
     public Listing<Job> list(@Nullable JobState state, int limit, @Nullable String cursor, LongConsumer beforeReading) {
-        List<JobStore.Size> next = jobs.sizes(state, Cursors.place(cursor).orElse(null), Cursors.checkLimit(limit) + 1);
+        List<JobStore.Size> next = jobs.sizes(state, Listing.place(cursor).orElse(null), Listing.checkLimit(limit) + 1);
         int count = 0;
         long bytes = 0;
         while (count < Math.min(limit, next.size()) && bytes < MAX_PAGE_BYTES) {
             bytes += next.get(count++).bytes();
         }
         beforeReading.accept(bytes);
-        Listing<String> ids = Cursors.page(next.stream().map(JobStore.Size::job).toList(), count, id -> id);
+        Listing<String> ids = Listing.of(next.stream().map(JobStore.Size::job).toList(), count, id -> id);
         List<Job> found = jobs.find(ids.items()).stream()
                 .filter(job -> state == null || job.state() == state)
                 .sorted(Comparator.comparing(Job::id).reversed())
@@ -124,8 +123,8 @@ public final class Jobs {
 
     /** A page of a job's files, in the order of their keys; of any state if that is null. */
     public Listing<JobFile> files(String id, @Nullable FileState state, int limit, @Nullable String cursor) {
-        String after = Cursors.place(cursor).orElse("");
-        int wanted = Cursors.checkLimit(limit) + 1;
+        String after = Listing.place(cursor).orElse("");
+        int wanted = Listing.checkLimit(limit) + 1;
         Set<String> active = live.activeKeys(id);
         List<JobFile> stored = switch (state) {
             case ACTIVE ->
@@ -139,7 +138,7 @@ public final class Jobs {
                 .map(file -> markIfActive(file, active))
                 .filter(file -> state == null || file.state() == state)
                 .toList();
-        return Cursors.page(shown, limit, JobFile::key);
+        return Listing.of(shown, limit, JobFile::key);
     }
 
     public JobFile file(String id, String key) {
@@ -197,8 +196,7 @@ public final class Jobs {
             return null;
         }
         if (key.isBlank() || key.length() > MAX_IDEMPOTENCY_KEY || key.indexOf(0) >= 0) {
-            throw new Rejection(
-                    Code.INVALID_REQUEST, "Idempotency-Key must have 1 to " + MAX_IDEMPOTENCY_KEY + " characters");
+            throw Rejection.invalid("Idempotency-Key must have 1 to " + MAX_IDEMPOTENCY_KEY + " characters");
         }
         return new Idempotency(
                 key, UUID.nameUUIDFromBytes(request.get().getBytes(UTF_8)).toString());
@@ -208,12 +206,8 @@ public final class Jobs {
         if (change instanceof Change.Finished(String job, JobState state, LaneId lane)) {
             // Jobs of one file can come by the thousand each second, so only their failures are worth a line.
             Logger.Level usual = lane.shared() ? Logger.Level.DEBUG : Logger.Level.INFO;
-            LOG.logf(
-                    state == JobState.FAILED ? Logger.Level.WARN : usual,
-                    "Job %s to %s: %s",
-                    job,
-                    lane.remote(),
-                    state.word());
+            Logger.Level level = state == JobState.FAILED ? Logger.Level.WARN : usual;
+            LOG.logf(level, "Job %s to %s: %s", job, lane.remote(), state.word());
             watcher.refresh(job);
         } else if (change instanceof Change.Missed) {
             watcher.refreshAll();

@@ -2,6 +2,7 @@ package dev.sluice.store;
 
 import dev.sluice.engine.queue.model.Delivery;
 import dev.sluice.remote.settings.Place;
+import dev.sluice.store.db.Columns;
 import dev.sluice.store.db.SqlFailures;
 import dev.sluice.store.queue.DeliveryRows;
 import java.nio.file.Path;
@@ -45,10 +46,7 @@ public final class DeliveryHistory implements AutoCloseable {
             sql.execute("ATTACH ? AS other", other.toUri() + "?mode=ro");
             try {
                 // Without the table it is only just being made.
-                if (sql.select("SELECT 1 FROM other.sqlite_master WHERE name = 'delivered'")
-                        .mapTo(Integer.class)
-                        .findOne()
-                        .isPresent()) {
+                if (Columns.hasRow(sql.select("SELECT 1 FROM other.sqlite_master WHERE name = 'delivered'"))) {
                     sql.createUpdate("""
                             INSERT OR IGNORE INTO overwritten
                             SELECT ours.target FROM other.delivered theirs CROSS JOIN main.delivered ours
@@ -84,10 +82,7 @@ public final class DeliveryHistory implements AutoCloseable {
 
     /** Drops the records that were written over, and has the next scan take their files for changed ones. */
     public synchronized void forgetOverwritten() {
-        if (sql.select("SELECT 1 FROM overwritten LIMIT 1")
-                .mapTo(Integer.class)
-                .findOne()
-                .isEmpty()) {
+        if (!Columns.hasRow(sql.select("SELECT 1 FROM overwritten LIMIT 1"))) {
             return;
         }
         sql.useTransaction(_ -> {

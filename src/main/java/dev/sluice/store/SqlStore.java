@@ -1,8 +1,6 @@
 package dev.sluice.store;
 
 import dev.sluice.engine.queue.Store;
-import dev.sluice.store.cluster.SqlLeases;
-import dev.sluice.store.cluster.SqlRemotes;
 import dev.sluice.store.db.Database;
 import dev.sluice.store.postgres.Postgres;
 import dev.sluice.store.queue.FileRows;

@@ -23,7 +23,7 @@ public final class EnumNames {
         } catch (IllegalArgumentException e) {
             String choices =
                     Stream.of(type.getEnumConstants()).map(EnumNames::of).collect(Collectors.joining(", "));
-            throw new Rejection(Code.INVALID_REQUEST, "%s must be one of %s, not '%s'".formatted(field, choices, word));
+            throw Rejection.invalid("%s must be one of %s, not '%s'".formatted(field, choices, word));
         }
     }
 }

@@ -31,7 +31,7 @@ public record JobRequest(
         }
         checkWeight(weight);
         if (from == null && !(include.isEmpty() && exclude.isEmpty())) {
-            throw new Rejection(Code.INVALID_REQUEST, "include and exclude filter a scan, so they need 'from'");
+            throw Rejection.invalid("include and exclude filter a scan, so they need 'from'");
         }
         include = List.copyOf(include);
         exclude = List.copyOf(exclude);
@@ -54,7 +54,7 @@ public record JobRequest(
             @JsonProperty("skip") @Nullable Skip skip,
             @JsonProperty("notify") @Nullable Notify webhook) {
         if (to == null) {
-            throw new Rejection(Code.INVALID_REQUEST, "A job needs 'to', a location such as local:photos");
+            throw Rejection.invalid("A job needs 'to', a location such as local:photos");
         }
         return new JobRequest(
                 to,
@@ -68,22 +68,16 @@ public record JobRequest(
     }
 
     public static void checkMaxParallel(int maxParallel) {
-        checkRange("maxParallel", maxParallel, RemoteLimits.MAX_PARALLEL);
+        Rejection.checkRange("maxParallel", maxParallel, 1, RemoteLimits.MAX_PARALLEL);
     }
 
     public static void checkWeight(int weight) {
-        checkRange("weight", weight, MAX_WEIGHT);
-    }
-
-    private static void checkRange(String field, int value, int max) {
-        if (value < 1 || value > max) {
-            throw new Rejection(Code.INVALID_REQUEST, "%s must be from 1 to %d, not %d".formatted(field, max, value));
-        }
+        Rejection.checkRange("weight", weight, 1, MAX_WEIGHT);
     }
 
     private static List<String> globs(String field, @Nullable List<String> globs) {
         if (globs != null && globs.stream().anyMatch(Objects::isNull)) {
-            throw new Rejection(Code.INVALID_REQUEST, field + " must be a list of globs, with no null in it");
+            throw Rejection.invalid(field + " must be a list of globs, with no null in it");
         }
         return globs == null ? List.of() : globs;
     }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public record ListedFile(Location from, @Nullable String key) {
     public ListedFile {
         if (from == null) {
-            throw new Rejection(Code.INVALID_REQUEST, "Each file needs 'from', a location such as photos:a.jpg");
+            throw Rejection.invalid("Each file needs 'from', a location such as photos:a.jpg");
         }
     }
 }

@@ -8,7 +8,7 @@ package dev.sluice.engine.job;
 public record Notify(Location to) {
     public Notify {
         if (to == null) {
-            throw new Rejection(Code.INVALID_REQUEST, "notify needs 'to', such as {\"to\": \"hooks:done\"}");
+            throw Rejection.invalid("notify needs 'to', such as {\"to\": \"hooks:done\"}");
         }
     }
 }

@@ -16,6 +16,22 @@ public final class Rejection extends RuntimeException {
         this.code = code;
     }
 
+    public static Rejection invalid(String detail) {
+        return new Rejection(Code.INVALID_REQUEST, detail);
+    }
+
+    public static Rejection jobNotFound(String id) {
+        return new Rejection(Code.JOB_NOT_FOUND, "There is no job '%s'".formatted(Keys.abbreviate(id)));
+    }
+
+    /** Returns the value of a request's field, or rejects it. */
+    public static int checkRange(String field, long value, int min, int max) {
+        if (value < min || value > max) {
+            throw invalid(field + " must be from " + min + " to " + max + ", not " + value);
+        }
+        return (int) value;
+    }
+
     public Code code() {
         return code;
     }

@@ -90,17 +90,14 @@ public final class OutboxSender extends BackgroundTask {
             LOG.error("An outbox request ended unexpectedly", bug);
             failure = "an internal error";
         }
+        String name = remote.settings().name();
         int attempts = message.attempts() + 1;
         if (attempts >= MAX_ATTEMPTS) {
-            LOG.errorf(
-                    "Giving up on %s to the remote %s: %s",
-                    describe(message), remote.settings().name(), failure);
+            LOG.errorf("Giving up on %s to the remote %s: %s", describe(message), name, failure);
             return () -> outbox.remove(lease, message);
         }
         if (attempts == 1) {
-            LOG.warnf(
-                    "Trying %s to the remote %s again: %s",
-                    describe(message), remote.settings().name(), failure);
+            LOG.warnf("Trying %s to the remote %s again: %s", describe(message), name, failure);
         }
         return () -> outbox.postpone(lease, message, clock.instant().plus(Backoff.OUTBOX.after(attempts)));
     }

@@ -11,7 +11,7 @@ public interface PartStore {
 
     /** The file is no longer this node's to send. */
     final class ClaimLost extends RuntimeException {
-        /** Says so. */
+
         public ClaimLost() {
             super("The claim has ended");
         }

@@ -1,6 +1,5 @@
 package dev.sluice.engine.scan;
 
-import dev.sluice.engine.job.Code;
 import dev.sluice.engine.job.Keys;
 import dev.sluice.engine.job.Rejection;
 import java.util.List;
@@ -20,7 +19,7 @@ public final class Filter {
 
     public Filter(List<String> include, List<String> exclude) {
         if (include.size() + exclude.size() > MAX_GLOBS) {
-            throw new Rejection(Code.INVALID_REQUEST, "A job takes at most " + MAX_GLOBS + " globs");
+            throw Rejection.invalid("A job takes at most " + MAX_GLOBS + " globs");
         }
         this.include = include.stream().map(Glob::parse).toList();
         this.exclude = exclude.stream().map(Glob::parse).toList();
@@ -63,7 +62,7 @@ public final class Filter {
         }
 
         private static Rejection invalid(String text, String why) {
-            return new Rejection(Code.INVALID_REQUEST, "'%s' is no glob: %s".formatted(Keys.abbreviate(text), why));
+            return Rejection.invalid("'%s' is no glob: %s".formatted(Keys.abbreviate(text), why));
         }
 
         boolean matches(String path, boolean isFolder) {

@@ -21,7 +21,6 @@ public interface JobListener {
             this.job = job;
         }
 
-        /** The job. */
         public Job job() {
             return job;
         }

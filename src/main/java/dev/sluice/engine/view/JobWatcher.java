@@ -1,8 +1,6 @@
 package dev.sluice.engine.view;
 
-import dev.sluice.engine.job.Code;
 import dev.sluice.engine.job.Job;
-import dev.sluice.engine.job.Keys;
 import dev.sluice.engine.job.Rejection;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -212,9 +210,7 @@ public final class JobWatcher {
         wanted.forEach((id, deliveries) -> {
             Job job = found.get(id);
             if (job == null) {
-                fail(
-                        deliveries,
-                        new Rejection(Code.JOB_NOT_FOUND, "There is no job '%s'".formatted(Keys.abbreviate(id))));
+                fail(deliveries, Rejection.jobNotFound(id));
             } else {
                 deliver(deliveries, new JobListener.Update(job));
             }

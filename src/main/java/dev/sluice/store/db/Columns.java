@@ -45,6 +45,10 @@ public final class Columns {
         return query.mapTo(Long.class).findOne().map(Instant::ofEpochMilli).orElse(null);
     }
 
+    public static boolean hasRow(Query query) {
+        return query.map((_, _) -> true).findOne().isPresent();
+    }
+
     public static @Nullable Location location(ResultSet row, String column) throws SQLException {
         String text = row.getString(column);
         return text == null ? null : Location.parse(text);

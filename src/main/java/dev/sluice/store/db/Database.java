@@ -1,6 +1,7 @@
 package dev.sluice.store.db;
 
 import dev.sluice.engine.queue.Store;
+import dev.sluice.engine.queue.model.Lease;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jdbi.v3.core.Handle;
@@ -16,6 +17,19 @@ public interface Database extends Store.Connection {
         write(transaction -> {
             write.accept(transaction);
             return true;
+        });
+    }
+
+    /** Writes if the lease is live, and otherwise changes nothing and gives {@code ifEnded}. */
+    default <T> T writeUnder(Lease lease, T ifEnded, Function<Transaction, T> write) {
+        return write(transaction -> transaction.holds(lease) ? write.apply(transaction) : ifEnded);
+    }
+
+    default void runUnder(Lease lease, Consumer<Transaction> write) {
+        run(transaction -> {
+            if (transaction.holds(lease)) {
+                write.accept(transaction);
+            }
         });
     }
 }

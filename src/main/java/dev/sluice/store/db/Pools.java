@@ -9,7 +9,6 @@ import io.agroal.api.security.SimplePassword;
 import java.time.Duration;
 import java.util.Properties;
 
-/** Makes connection pools. */
 public final class Pools {
     private Pools() {}
 
@@ -21,9 +20,9 @@ public final class Pools {
                         .connectionValidator(ConnectionValidator.defaultValidatorWithTimeout(2))
                         .idleValidationTimeout(Duration.ofSeconds(5))
                         .connectionFactoryConfiguration(factory -> {
-                            properties
-                                    .stringPropertyNames()
-                                    .forEach(name -> set(factory, name, properties.getProperty(name)));
+                            for (String name : properties.stringPropertyNames()) {
+                                set(factory, name, properties.getProperty(name));
+                            }
                             return factory.connectionProviderClass(driver)
                                     .jdbcUrl(url)
                                     .trackJdbcResources(false);

@@ -32,15 +32,7 @@ public final class SqlFailures {
 
     /** Whether the database is in trouble, and not the statement. */
     public static boolean isOutage(Throwable failure) {
-        return sqlCause(failure)
-                .filter(cause -> cause instanceof SQLiteException
-                        ? SQLITE_OUTAGES.contains(cause.getErrorCode() & 0xff)
-                        // The pool's own failures, such as a wait that was too long, have no state.
-                        : cause.getSQLState() == null
-                                || POSTGRESQL_OUTAGES
-                                        .matcher(cause.getSQLState())
-                                        .matches())
-                .isPresent();
+        return sqlCause(failure).filter(SqlFailures::hasOutageCode).isPresent();
     }
 
     public static Optional<SQLException> sqlCause(Throwable failure) {
@@ -48,6 +40,11 @@ public final class SqlFailures {
                 .filter(SQLException.class::isInstance)
                 .map(SQLException.class::cast)
                 .reduce((_, deeper) -> deeper);
+    }
+
+    /** PostgreSQL's code for a failure, or the empty text. */
+    public static String sqlState(Throwable failure) {
+        return sqlCause(failure).map(SQLException::getSQLState).orElse("");
     }
 
     public static RuntimeException translate(RuntimeException failure) {
@@ -63,6 +60,15 @@ public final class SqlFailures {
 
     public static String firstLine(Throwable failure) {
         return String.valueOf(failure.getMessage()).lines().findFirst().orElse("");
+    }
+
+    private static boolean hasOutageCode(SQLException cause) {
+        if (cause instanceof SQLiteException) {
+            return SQLITE_OUTAGES.contains(cause.getErrorCode() & 0xff);
+        }
+        // The pool's own failures, such as a wait that was too long, have no state.
+        return cause.getSQLState() == null
+                || POSTGRESQL_OUTAGES.matcher(cause.getSQLState()).matches();
     }
 
     private static Rejection rejection(SQLException cause) {

@@ -52,7 +52,7 @@ final class Notifications implements AutoCloseable {
         this.connector = connector;
         this.listeners = listeners;
         this.reconnected = reconnected;
-        this.fiber = Thread.ofVirtual().name("sluice-listen").start(connector.pooled() ? this::poll : this::run);
+        this.fiber = Thread.ofVirtual().name("sluice-listen").start(this::run);
     }
 
     void send(Handle sql, Collection<Change> changes) {
@@ -83,19 +83,12 @@ final class Notifications implements AutoCloseable {
         }
     }
 
-    private void poll() {
+    private void run() {
         try {
-            while (true) {
+            while (connector.pooled()) {
                 Thread.sleep(POLL_EVERY);
                 listeners.publish(List.of(new Change.Missed()));
             }
-        } catch (InterruptedException closed) {
-            Thread.currentThread().interrupt();
-        }
-    }
-
-    private void run() {
-        try {
             for (boolean first = true; ; first = false) {
                 try (Connection connection = connector.connect()) {
                     if (!first) {

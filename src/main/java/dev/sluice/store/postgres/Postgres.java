@@ -8,7 +8,6 @@ import dev.sluice.store.db.Schema;
 import dev.sluice.store.db.SqlFailures;
 import dev.sluice.store.db.Transaction;
 import io.agroal.api.AgroalDataSource;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -78,10 +77,7 @@ public final class Postgres implements Database {
                 listeners.publish(changes);
                 return result;
             } catch (JdbiException e) {
-                boolean deadlock = SqlFailures.sqlCause(e)
-                        .filter(cause -> DEADLOCK.equals(cause.getSQLState()))
-                        .isPresent();
-                if (!deadlock || tries == DEADLOCK_TRIES) {
+                if (!SqlFailures.sqlState(e).equals(DEADLOCK) || tries == DEADLOCK_TRIES) {
                     // If only the commit's answer was lost, other nodes hear of the changes, and so must this one.
                     listeners.publish(changes.isEmpty() ? List.of() : List.of(new Change.Missed()));
                     throw e;
@@ -99,8 +95,7 @@ public final class Postgres implements Database {
 
     /** After a failover the connections may lead to a server that is up, and is no longer the primary. */
     private RuntimeException translate(RuntimeException failure) {
-        String state =
-                SqlFailures.sqlCause(failure).map(SQLException::getSQLState).orElse("");
+        String state = SqlFailures.sqlState(failure);
         if (state.equals(READ_ONLY) || state.startsWith(SHUT_DOWN) || state.startsWith(BROKEN)) {
             dropConnections();
         }

@@ -2,7 +2,6 @@ package dev.sluice.store.queue;
 
 import dev.sluice.engine.queue.model.Delivery;
 import dev.sluice.remote.settings.Place;
-import dev.sluice.store.db.Columns;
 import dev.sluice.store.db.Transaction;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,20 +28,16 @@ public final class DeliveryRows {
 
     /** Records the files of these claims, whose rows already say what was sent. */
     static void record(Transaction transaction, String tenant, List<Long> tokens) {
-        transaction
-                .update(RECORD)
-                .bind("tenant", tenant)
-                .bind("ids", Columns.ids(tokens))
-                .execute();
+        transaction.updateIn(RECORD, tokens).bind("tenant", tenant).execute();
     }
 
     /** Notes that nobody knows what is at the targets of the claims which have one of these values in this column. */
     public static void invalidate(Transaction transaction, String column, List<Long> ids) {
         if (!ids.isEmpty()) {
-            transaction.updateIn("""
+            transaction.executeIn("""
                     INSERT INTO delivered (target, size, modified, sha256)
                     SELECT target, -1, 0, '' FROM claims WHERE %s IN <ids>
-                    ON CONFLICT (target) DO UPDATE SET size = -1, sha256 = '', tenants = NULL""".formatted(column), ids).execute();
+                    ON CONFLICT (target) DO UPDATE SET size = -1, sha256 = '', tenants = NULL""".formatted(column), ids);
         }
     }
 

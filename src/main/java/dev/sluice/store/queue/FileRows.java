@@ -56,12 +56,8 @@ public record FileRows(String node, InstantSource clock) {
                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""")) {
             for (NewFile file : files) {
                 FileState state = file instanceof NewFile.Unsendable fault ? fault.state() : FileState.QUEUED;
-                rows.set(job.number())
-                        .set(job.lane().number())
-                        .set(file.key())
-                        .set(file.size())
-                        .set(now)
-                        .set(now);
+                rows.set(job.number()).set(job.lane().number());
+                rows.set(file.key()).set(file.size()).set(now).set(now);
                 rows.set(state.word()).set(state == FileState.QUEUED);
                 setOrigin(rows, job, file);
                 rows.set(file instanceof NewFile.Unsendable fault ? Columns.reason(fault.reason()) : null)

@@ -5,7 +5,7 @@ import dev.sluice.engine.job.FileState;
 import dev.sluice.engine.job.Job;
 import dev.sluice.engine.job.JobRequest;
 import dev.sluice.engine.job.JobState;
-import dev.sluice.engine.job.Keys;
+import dev.sluice.engine.job.Notify;
 import dev.sluice.engine.job.Rejection;
 import dev.sluice.engine.queue.Change;
 import dev.sluice.engine.queue.model.Idempotency;
@@ -24,11 +24,11 @@ public record JobRows(InstantSource clock) {
     private static final String BY_ID = "SELECT * FROM jobs WHERE id = :id AND NOT forgotten";
 
     static JobRow read(Handle sql, String id) {
-        return find(sql, BY_ID, id).orElseThrow(() -> notFound(id));
+        return find(sql, BY_ID, id).orElseThrow(() -> Rejection.jobNotFound(id));
     }
 
     static JobRow lock(Transaction transaction, String id) {
-        return lockIfKnown(transaction, id).orElseThrow(() -> notFound(id));
+        return lockIfKnown(transaction, id).orElseThrow(() -> Rejection.jobNotFound(id));
     }
 
     static Optional<JobRow> lockIfKnown(Transaction transaction, String id) {
@@ -45,6 +45,7 @@ public record JobRows(InstantSource clock) {
     /** Makes a job's row; a closed one if it has a shared lane. Empty if the idempotency key is taken. */
     Optional<JobRow> insert(
             Transaction transaction, JobRequest request, @Nullable Long sharedLane, @Nullable Idempotency idempotency) {
+        Notify webhook = request.webhook();
         return transaction
                 .query("""
                         INSERT INTO jobs (id, shared_lane, remote, prefix, source, include_globs, exclude_globs, skip, notify,
@@ -56,15 +57,11 @@ public record JobRows(InstantSource clock) {
                 .bind("sharedLane", sharedLane)
                 .bind("remote", request.to().remote())
                 .bind("prefix", request.to().prefix())
-                .bind("source", request.from() == null ? null : request.from().toString())
+                .bind("source", Objects.toString(request.from(), null))
                 .bind("include", Columns.texts(request.include()))
                 .bind("exclude", Columns.texts(request.exclude()))
                 .bind("skip", request.skip().word())
-                .bind(
-                        "notify",
-                        request.webhook() == null
-                                ? null
-                                : request.webhook().to().toString())
+                .bind("notify", webhook == null ? null : webhook.to().toString())
                 .bind("key", idempotency == null ? null : idempotency.key())
                 .bind("fingerprint", idempotency == null ? null : idempotency.fingerprint())
                 .bind("maxParallel", request.maxParallel())
@@ -122,10 +119,8 @@ public record JobRows(InstantSource clock) {
     private JobRow finish(Transaction transaction, JobRow row) {
         String failure = row.cancelling() ? null : failure(transaction, row);
         JobState state = row.cancelling() ? JobState.CANCELLED : failure == null ? JobState.SUCCEEDED : JobState.FAILED;
-        JobRow finished = set(
-                        transaction,
-                        row.job().id(),
-                        "state = :state, reason = :reason, finished_at = :now, cancelling = FALSE")
+        String assignments = "state = :state, reason = :reason, finished_at = :now, cancelling = FALSE";
+        JobRow finished = set(transaction, row.job().id(), assignments)
                 .bind("state", state.word())
                 .bind("reason", failure)
                 .bind("now", clock.millis())
@@ -144,12 +139,10 @@ public record JobRows(InstantSource clock) {
         if (files.failed() == 0) {
             return null;
         }
-        String first = transaction
-                .query(
-                        "SELECT key || ': ' || reason FROM files WHERE job = :job AND state = 'failed' ORDER BY key LIMIT 1")
-                .bind("job", row.number())
-                .mapTo(String.class)
-                .one();
+        String query =
+                "SELECT key || ': ' || reason FROM files WHERE job = ? AND state = 'failed' ORDER BY key LIMIT 1";
+        String first =
+                transaction.query(query, row.number()).mapTo(String.class).one();
         return "%d of %d files failed, such as %s".formatted(files.failed(), files.total(), first);
     }
 
@@ -158,9 +151,5 @@ public record JobRows(InstantSource clock) {
         return id.indexOf(0) >= 0
                 ? Optional.empty()
                 : sql.createQuery(query).bind("id", id).map(JobRow::of).findOne();
-    }
-
-    private static Rejection notFound(String id) {
-        return new Rejection(Code.JOB_NOT_FOUND, "There is no job '%s'".formatted(Keys.abbreviate(id)));
     }
 }

@@ -69,9 +69,7 @@ public record OutcomeWriter(JobRows jobs, InstantSource clock) {
         Retries.supersedeFailedBodies(
                 transaction,
                 ended.stream().filter(Ended::isAtItsPath).map(Ended::file).toList());
-        transaction
-                .updateIn("DELETE FROM claims WHERE token IN <ids>", tokens(ended, _ -> true))
-                .execute();
+        transaction.executeIn("DELETE FROM claims WHERE token IN <ids>", tokens(ended, _ -> true));
         clearAway(transaction, ended);
         count(transaction, ended);
         transaction.announce(new Change.PathsFreed());
@@ -96,12 +94,8 @@ public record OutcomeWriter(JobRows jobs, InstantSource clock) {
             for (Ended one : ended) {
                 if (one.outcome instanceof Outcome.Done done) {
                     Delivery sent = done.delivery();
-                    rows.set(sent.size())
-                            .set(sent.modified())
-                            .set(sent.sha256())
-                            .set(now)
-                            .set(one.file)
-                            .next();
+                    rows.set(sent.size()).set(sent.modified()).set(sent.sha256());
+                    rows.set(now).set(one.file).next();
                 }
             }
             rows.execute();

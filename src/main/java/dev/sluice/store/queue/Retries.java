@@ -1,10 +1,10 @@
 package dev.sluice.store.queue;
 
 import dev.sluice.engine.job.FileState;
-import dev.sluice.store.db.Columns;
 import dev.sluice.store.db.Transaction;
 import java.util.ArrayList;
 import java.util.List;
+import org.jdbi.v3.core.statement.Query;
 
 /** What a retry does to a job's failed files. */
 final class Retries {
@@ -12,38 +12,27 @@ final class Retries {
 
     /** Marks the failed bodies that these files have passed. The mark stays when the files' own jobs are forgotten. */
     static void supersedeFailedBodies(Transaction transaction, List<Long> delivered) {
-        if (delivered.isEmpty()
-                || transaction
-                        .query("SELECT 1 FROM files WHERE state = 'failed' AND body_path IS NOT NULL LIMIT 1")
-                        .mapTo(Integer.class)
-                        .findOne()
-                        .isEmpty()) {
+        String anyFailedBody = "SELECT 1 FROM files WHERE state = 'failed' AND body_path IS NOT NULL LIMIT 1";
+        if (delivered.isEmpty() || !transaction.exists(anyFailedBody)) {
             return;
         }
-        transaction.updateIn("""
+        transaction.executeIn("""
                 UPDATE files SET superseded = TRUE WHERE id IN (
                     SELECT old.id FROM files f CROSS JOIN jobs j CROSS JOIN files old
                     WHERE f.id IN <ids> AND j.number = f.job AND old.body_path = j.remote || ':' || j.prefix || f.key
-                      AND old.state = 'failed' AND old.id < f.id AND NOT old.superseded)""", delivered).execute();
+                      AND old.state = 'failed' AND old.id < f.id AND NOT old.superseded)""", delivered);
     }
 
     /** Bodies for one path go in the order accepted, so one that a later body has passed must never go. */
     static void skipOvertakenBodies(Transaction transaction, JobRow row, CountChange counts) {
-        List<Long> skipped = transaction
-                .query("""
+        Query skipped = transaction.query("""
                         UPDATE files SET state = 'skipped', reason = 'A later file for this path was sent in its place'
-                        WHERE job = :job AND state = 'failed' AND body IS NOT NULL AND (superseded OR EXISTS (
+                        WHERE job = ? AND state = 'failed' AND body IS NOT NULL AND (superseded OR EXISTS (
                             SELECT 1 FROM files later
                             WHERE later.body_path = files.body_path AND later.id > files.id
                                 AND (later.state = 'done' OR later.id IN (SELECT file FROM claims))))
-                        RETURNING id, size""")
-                .bind("job", row.number())
-                .map((file, _) -> {
-                    counts.move(FileState.FAILED, FileState.SKIPPED, 1, file.getLong("size"));
-                    return file.getLong("id");
-                })
-                .list();
-        SqlCleanup.discardBodiesOf(transaction, skipped);
+                        RETURNING id, size""", row.number());
+        SqlCleanup.discardBodiesOf(transaction, counts.move(FileState.FAILED, FileState.SKIPPED, skipped));
     }
 
     /** Queues the next failed files with all their attempts, and returns their keys in order. */
@@ -52,21 +41,18 @@ final class Retries {
         var ids = new ArrayList<Long>();
         List<String> keys = transaction
                 .query("""
-                        SELECT id, key, size FROM files WHERE job = :job AND state = 'failed' AND sendable AND key > :after
-                        ORDER BY key LIMIT :max""")
-                .bind("job", row.number())
-                .bind("after", after)
-                .bind("max", max)
+                        SELECT id, key, size FROM files WHERE job = ? AND state = 'failed' AND sendable AND key > ?
+                        ORDER BY key LIMIT ?""", row.number(), after, max)
                 .map((file, _) -> {
                     ids.add(file.getLong("id"));
-                    counts.move(FileState.FAILED, FileState.QUEUED, 1, file.getLong("size"));
+                    counts.move(FileState.FAILED, FileState.QUEUED, file.getLong("size"));
                     return file.getString("key");
                 })
                 .list();
-        transaction.update("""
+        transaction.updateIn("""
                         UPDATE files SET state = 'queued', attempts = 0, next_attempt_at = 0, reason = NULL,
                             added_at = :now, queued_at = :now
-                        WHERE id IN <ids>""").bind("now", now).bind("ids", Columns.ids(ids)).execute();
+                        WHERE id IN <ids>""", ids).bind("now", now).execute();
         return keys;
     }
 }

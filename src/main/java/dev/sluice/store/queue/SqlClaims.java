@@ -19,9 +19,9 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
-/** Claiming files. */
 public record SqlClaims(Database database, OutcomeWriter outcomes, String node, InstantSource clock)
         implements ClaimStore {
     /** The files that this node could send. In SQLite a cross join fixes the order in which the tables are read. */
@@ -110,11 +110,8 @@ public record SqlClaims(Database database, OutcomeWriter outcomes, String node, 
     }
 
     private Claimed claim(Lease lease, LaneId lane, Place place, int max, long ticket, ToIntFunction<Attempt> insert) {
-        return database.write(transaction -> {
+        return database.writeUnder(lease, new Claimed(List.of(), null, null, false), transaction -> {
             Handle sql = transaction.sql();
-            if (!transaction.holds(lease)) {
-                return new Claimed(List.of(), null, null, false);
-            }
             Steering steering = lane.shared() ? null : steering(sql, lane);
             boolean runs = lane.shared() || (steering != null && steering.mode() == Steering.Mode.RUN);
             var claim = new Attempt(sql, lease, lane, place, ticket, clock.millis());
@@ -122,17 +119,13 @@ public record SqlClaims(Database database, OutcomeWriter outcomes, String node, 
             List<Claim> claims = claimsOf(claim);
             return mayHaveMore
                     ? new Claimed(claims, steering, null, false)
-                    : new Claimed(claims, steering, nextRetry(sql, lane, claim.now), blocked(sql, lane, claim.now));
+                    : new Claimed(claims, steering, nextRetry(claim), blocked(claim));
         });
     }
 
     @Override
     public void record(Lease lease, List<Outcome> ended) {
-        database.run(transaction -> {
-            if (transaction.holds(lease)) {
-                outcomes.record(transaction, lease, ended);
-            }
-        });
+        database.runUnder(lease, transaction -> outcomes.record(transaction, lease, ended));
     }
 
     private record Attempt(Handle sql, Lease lease, LaneId lane, Place place, long ticket, long now) {}
@@ -172,12 +165,8 @@ public record SqlClaims(Database database, OutcomeWriter outcomes, String node, 
     }
 
     private static @Nullable Steering steering(Handle sql, LaneId lane) {
-        return sql.createQuery("SELECT * FROM jobs WHERE number = :lane")
-                .bind("lane", lane.number())
-                .map(JobRow::of)
-                .findOne()
-                .map(JobRow::steering)
-                .orElse(null);
+        Query job = sql.select("SELECT * FROM jobs WHERE number = ?", lane.number());
+        return job.map(JobRow::of).findOne().map(JobRow::steering).orElse(null);
     }
 
     private static List<Claim> claimsOf(Attempt claim) {
@@ -221,22 +210,20 @@ public record SqlClaims(Database database, OutcomeWriter outcomes, String node, 
         return new Claim.OnRemote(source.remote(), own != null ? source.path() : source.prefix() + key);
     }
 
-    private @Nullable Instant nextRetry(Handle sql, LaneId lane, long now) {
-        return Columns.earliest(sql.createQuery("SELECT f.next_attempt_at " + SENDABLE
-                        + "AND f.next_attempt_at > :now ORDER BY f.next_attempt_at LIMIT 1")
-                .bind("lane", lane.number())
-                .bind("node", node)
-                .bind("now", now));
+    private @Nullable Instant nextRetry(Attempt claim) {
+        return Columns.earliest(firstSendable(claim, "f.next_attempt_at > :now ORDER BY f.next_attempt_at"));
     }
 
-    private boolean blocked(Handle sql, LaneId lane, long now) {
-        return sql.createQuery("SELECT f.id " + SENDABLE
-                        + "AND f.next_attempt_at <= :now AND f.id NOT IN (SELECT file FROM claims) LIMIT 1")
-                .bind("lane", lane.number())
+    private boolean blocked(Attempt claim) {
+        return Columns.hasRow(
+                firstSendable(claim, "f.next_attempt_at <= :now AND f.id NOT IN (SELECT file FROM claims)"));
+    }
+
+    private Query firstSendable(Attempt claim, String condition) {
+        return claim.sql
+                .createQuery("SELECT f.next_attempt_at " + SENDABLE + "AND " + condition + " LIMIT 1")
+                .bind("lane", claim.lane.number())
                 .bind("node", node)
-                .bind("now", now)
-                .mapTo(Long.class)
-                .findOne()
-                .isPresent();
+                .bind("now", claim.now);
     }
 }

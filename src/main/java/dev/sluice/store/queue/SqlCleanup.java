@@ -10,9 +10,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.Query;
 
-/** Tidying up. */
 public record SqlCleanup(Database database, JobRows jobs, String node) implements CleanupStore {
     /** Hides a job at once, and frees its idempotency key; its rows go later. */
     static final String FORGET = "forgotten = TRUE, idempotency_key = NULL, finished_at = NULL";
@@ -25,9 +24,9 @@ public record SqlCleanup(Database database, JobRows jobs, String node) implement
         if (files.isEmpty()) {
             return;
         }
-        int discarded = transaction.updateIn("""
+        int discarded = transaction.executeIn("""
                         INSERT INTO discards (holder, body) SELECT holder, body FROM files WHERE id IN <ids> AND body IS NOT NULL
-                        ON CONFLICT DO NOTHING""", files).execute();
+                        ON CONFLICT DO NOTHING""", files);
         if (discarded > 0) {
             transaction.announce(new Change.ChoreWanted());
         }
@@ -49,24 +48,16 @@ public record SqlCleanup(Database database, JobRows jobs, String node) implement
 
     private boolean cancelUnclaimed(Transaction transaction, JobRow job) {
         // Locking comes first and apart, so that the update sees any claim that another node was just making.
-        List<Long> locked = transaction
-                .query(
-                        "SELECT id FROM files WHERE " + (job.lane().shared() ? "job" : "lane")
-                                + " = ? AND state = 'queued' AND id NOT IN (SELECT file FROM claims) LIMIT ? <forUpdate>",
-                        job.number(),
-                        FILES_AT_ONCE)
-                .mapTo(Long.class)
-                .list();
+        List<Long> locked = transaction.ids(
+                "SELECT id FROM files WHERE " + (job.lane().shared() ? "job" : "lane")
+                        + " = ? AND state = 'queued' AND id NOT IN (SELECT file FROM claims) LIMIT ? <forUpdate>",
+                job.number(),
+                FILES_AT_ONCE);
         var counts = new CountChange();
-        List<Long> cancelled = transaction
-                .queryIn("""
+        Query update = transaction.queryIn("""
                         UPDATE files SET state = 'cancelled', next_attempt_at = 0, reason = 'The job was cancelled'
-                        WHERE id IN <ids> AND id NOT IN (SELECT file FROM claims) RETURNING id, size""", locked)
-                .map((row, _) -> {
-                    counts.move(FileState.QUEUED, FileState.CANCELLED, 1, row.getLong("size"));
-                    return row.getLong("id");
-                })
-                .list();
+                        WHERE id IN <ids> AND id NOT IN (SELECT file FROM claims) RETURNING id, size""", locked);
+        List<Long> cancelled = counts.move(FileState.QUEUED, FileState.CANCELLED, update);
         SqlParts.endUploads(transaction, cancelled, Map.of());
         discardBodiesOf(transaction, cancelled);
         jobs.count(transaction, job.job().id(), counts);
@@ -89,32 +80,19 @@ public record SqlCleanup(Database database, JobRows jobs, String node) implement
     @Override
     public boolean purgeForgotten() {
         return database.write(transaction -> {
-            Handle sql = transaction.sql();
-            List<Long> forgotten = sql.select(
-                            "SELECT number FROM jobs WHERE forgotten LIMIT ? <skipLocked>", JOBS_AT_ONCE)
-                    .mapTo(Long.class)
-                    .list();
+            List<Long> forgotten =
+                    transaction.ids("SELECT number FROM jobs WHERE forgotten LIMIT ? <skipLocked>", JOBS_AT_ONCE);
             if (forgotten.isEmpty()) {
                 return false;
             }
-            List<Long> files = sql.createQuery("SELECT id FROM files WHERE job IN <ids> LIMIT :max")
-                    .bind("ids", Columns.ids(forgotten))
-                    .bind("max", FILES_AT_ONCE)
-                    .mapTo(Long.class)
-                    .list();
-            discardBodiesOf(
-                    transaction,
-                    sql.createQuery("SELECT id FROM files WHERE id IN <ids> AND state = 'failed'")
-                            .bind("ids", Columns.ids(files))
-                            .mapTo(Long.class)
-                            .list());
-            sql.createUpdate("DELETE FROM files WHERE id IN <ids>")
-                    .bind("ids", Columns.ids(files))
-                    .execute();
-            sql.createUpdate(
-                            "DELETE FROM jobs WHERE number IN <ids> AND NOT EXISTS (SELECT 1 FROM files WHERE job = jobs.number)")
-                    .bind("ids", Columns.ids(forgotten))
-                    .execute();
+            List<Long> files =
+                    transaction.idsIn("SELECT id FROM files WHERE job IN <ids> LIMIT " + FILES_AT_ONCE, forgotten);
+            List<Long> failed = transaction.idsIn("SELECT id FROM files WHERE id IN <ids> AND state = 'failed'", files);
+            discardBodiesOf(transaction, failed);
+            transaction.executeIn("DELETE FROM files WHERE id IN <ids>", files);
+            transaction.executeIn(
+                    "DELETE FROM jobs WHERE number IN <ids> AND NOT EXISTS (SELECT 1 FROM files WHERE job = jobs.number)",
+                    forgotten);
             return true;
         });
     }
@@ -130,7 +108,8 @@ public record SqlCleanup(Database database, JobRows jobs, String node) implement
         }
         bodies.forEach(delete);
         database.run(transaction -> transaction
-                .update("DELETE FROM discards WHERE holder = :node AND body IN <texts>")
+                .sql()
+                .createUpdate("DELETE FROM discards WHERE holder = :node AND body IN <texts>")
                 .bind("node", node)
                 .bind("texts", Columns.texts(bodies))
                 .execute());

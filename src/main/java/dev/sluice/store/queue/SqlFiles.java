@@ -10,7 +10,7 @@ import dev.sluice.engine.queue.FileStore;
 import dev.sluice.engine.queue.model.Idempotency;
 import dev.sluice.engine.queue.model.NewFile;
 import dev.sluice.engine.queue.model.WriteAttempt;
-import dev.sluice.store.cluster.SqlRemotes;
+import dev.sluice.store.SqlRemotes;
 import dev.sluice.store.db.Columns;
 import dev.sluice.store.db.Database;
 import dev.sluice.store.db.Transaction;
@@ -24,6 +24,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
@@ -33,7 +34,6 @@ import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.StatementContext;
 import org.jspecify.annotations.Nullable;
 
-/** The files of jobs. */
 public final class SqlFiles implements FileStore {
     private static final String HOLDER_IS_AWAY =
             "state = 'queued' AND holder <> :node AND holder NOT IN (SELECT holder FROM leases WHERE expires_at > <now>)";
@@ -85,10 +85,10 @@ public final class SqlFiles implements FileStore {
                 repeats.set(0);
                 return new Appended(JobRows.earlier(transaction, idempotency), repeats);
             }
+            JobRow row = made.get();
             var counts = new CountChange();
-            files.insert(transaction, made.get(), List.of(body), counts);
-            return new Appended(
-                    jobs.count(transaction, made.get().job().id(), counts).job(), repeats);
+            files.insert(transaction, row, List.of(body), counts);
+            return new Appended(jobs.count(transaction, row.job().id(), counts).job(), repeats);
         });
     }
 
@@ -161,11 +161,7 @@ public final class SqlFiles implements FileStore {
     }
 
     private static boolean same(FileRows.Known stored, NewFile file) {
-        return content(file)
-                .equals(
-                        stored.source() == null
-                                ? stored.bodySha256()
-                                : stored.source().toString());
+        return content(file).equals(Objects.toString(stored.source(), stored.bodySha256()));
     }
 
     /** What must be equal for a file to be a repeat. */

@@ -18,9 +18,9 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import org.jdbi.v3.core.statement.Query;
 import org.jspecify.annotations.Nullable;
 
-/** Jobs. */
 public record SqlJobs(Database database, JobRows rows, InstantSource clock) implements JobStore {
     private static final int RETRY_BATCH = 10_000;
     private static final String SIZES = """
@@ -88,14 +88,10 @@ public record SqlJobs(Database database, JobRows rows, InstantSource clock) impl
                         case PAUSE -> ", state = 'paused'";
                         case CANCEL -> ", cancelling = TRUE, done_adding = TRUE, scanning = FALSE, scan_lease = NULL";
                     };
-            JobRow steered = rows.settle(
-                    transaction,
-                    JobRows.set(
-                                    transaction,
-                                    id,
-                                    "max_parallel = :maxParallel, weight = :weight, steering = steering + 1" + mode)
-                            .bind("maxParallel", wanted.maxParallel())
-                            .bind("weight", wanted.weight()));
+            Query update = JobRows.set(
+                    transaction, id, "max_parallel = :maxParallel, weight = :weight, steering = steering + 1" + mode);
+            update.bind("maxParallel", wanted.maxParallel()).bind("weight", wanted.weight());
+            JobRow steered = rows.settle(transaction, update);
             transaction.announce(new Change.Steered(steered.lane(), steered.steering()));
             transaction.announce(steered.cancelling() ? new Change.ChoreWanted() : new Change.Queued(steered.lane()));
             return steered.job();
@@ -143,9 +139,8 @@ public record SqlJobs(Database database, JobRows rows, InstantSource clock) impl
 
     /** Forgets what a scan could not read, since only scanning again can retry that. Says if there was any such. */
     private static boolean dropScanFaults(Transaction transaction, JobRow row, CountChange counts) {
-        counts.subtract(transaction
-                .query("DELETE FROM files WHERE job = :job AND state = 'failed' AND NOT sendable RETURNING state, size")
-                .bind("job", row.number()));
+        String delete = "DELETE FROM files WHERE job = ? AND state = 'failed' AND NOT sendable RETURNING state, size";
+        counts.subtract(transaction.query(delete, row.number()));
         return counts.files(FileState.FAILED) < 0 || row.scanFailure() != null;
     }
 
@@ -154,7 +149,7 @@ public record SqlJobs(Database database, JobRows rows, InstantSource clock) impl
         return database.write(transaction -> {
             JobRow row = JobRows.lock(transaction, id);
             if (row.job().from() == null) {
-                throw new Rejection(Code.INVALID_REQUEST, "Only a job with 'from' can be scanned again");
+                throw Rejection.invalid("Only a job with 'from' can be scanned again");
             }
             CountChange counts =
                     new CountChange().subtract(transaction.query("""
@@ -168,10 +163,8 @@ public record SqlJobs(Database database, JobRows rows, InstantSource clock) impl
     private static void reopen(Transaction transaction, JobRow row, boolean scanAgain) {
         String state = row.job().state().finished() ? "'running'" : "state";
         String scan = scanAgain ? ", scanning = TRUE, scan_lease = NULL, scan_failure = NULL, done_adding = FALSE" : "";
-        JobRows.set(
-                        transaction,
-                        row.job().id(),
-                        "finished_at = NULL, reason = NULL, steering = steering + 1, state = " + state + scan)
+        String assignments = "finished_at = NULL, reason = NULL, steering = steering + 1, state = " + state + scan;
+        JobRows.set(transaction, row.job().id(), assignments)
                 .map(JobRow::of)
                 .forEach(reopened -> transaction.announce(new Change.Steered(reopened.lane(), reopened.steering())));
         if (scanAgain) {
@@ -186,7 +179,8 @@ public record SqlJobs(Database database, JobRows rows, InstantSource clock) impl
             if (!row.job().state().finished()) {
                 throw new Rejection(Code.JOB_UNFINISHED, "The job has not finished: cancel it first");
             }
-            if (!force && holdsBodies(transaction, row)) {
+            String failedBody = "SELECT id FROM files WHERE job = ? AND state = 'failed' AND body IS NOT NULL LIMIT 1";
+            if (!force && transaction.exists(failedBody, row.number())) {
                 throw new Rejection(
                         Code.UNDELIVERED_BODIES,
                         "The job holds bodies that were never delivered: retry it, or pass force=true to lose them");
@@ -194,14 +188,5 @@ public record SqlJobs(Database database, JobRows rows, InstantSource clock) impl
             transaction.execute("UPDATE jobs SET " + SqlCleanup.FORGET + " WHERE number = ?", row.number());
             transaction.announce(new Change.ChoreWanted());
         });
-    }
-
-    private static boolean holdsBodies(Transaction transaction, JobRow row) {
-        return transaction
-                .query("SELECT id FROM files WHERE job = :job AND state = 'failed' AND body IS NOT NULL LIMIT 1")
-                .bind("job", row.number())
-                .mapTo(Long.class)
-                .findOne()
-                .isPresent();
     }
 }

@@ -19,19 +19,15 @@ import org.eclipse.microprofile.openapi.annotations.media.Content;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.StatementContext;
 
-/** Webhooks and aborts that wait to be sent. */
 public record SqlOutbox(Database database, InstantSource clock) implements OutboxStore {
 
     /** Posts a job that has just finished, if it asked for that. */
     static void postWebhook(Transaction transaction, Job job) {
         if (job.webhook() != null) {
             Location to = job.webhook().to();
-            transaction.execute(
-                    "INSERT INTO outbox (remote, path, kind, reference, payload) VALUES (?, ?, 'webhook', ?, ?)",
-                    to.remote(),
-                    to.path(),
-                    Ids.next(),
-                    JobJson.write(job));
+            String insert =
+                    "INSERT INTO outbox (remote, path, kind, reference, payload) VALUES (?, ?, 'webhook', ?, ?)";
+            transaction.execute(insert, to.remote(), to.path(), Ids.next(), JobJson.write(job));
             transaction.announce(new Change.Posted(to.remote()));
         }
     }
@@ -44,10 +40,7 @@ public record SqlOutbox(Database database, InstantSource clock) implements Outbo
 
     @Override
     public Due claim(Lease lease, String remote, int max) {
-        return database.write(transaction -> {
-            if (!transaction.holds(lease)) {
-                return new Due(List.of(), null);
-            }
+        return database.writeUnder(lease, new Due(List.of(), null), transaction -> {
             Handle sql = transaction.sql();
             long now = clock.millis();
             // A message that the lease already holds is due, so it is found again.
@@ -63,35 +56,25 @@ public record SqlOutbox(Database database, InstantSource clock) implements Outbo
                     .bind("max", max)
                     .map(SqlOutbox::message)
                     .list();
-            return new Due(
-                    messages,
-                    Columns.earliest(sql.select(
-                            "SELECT min(next_attempt_at) FROM outbox WHERE remote = ? AND next_attempt_at > ?",
-                            remote,
-                            now)));
+            String next = "SELECT min(next_attempt_at) FROM outbox WHERE remote = ? AND next_attempt_at > ?";
+            return new Due(messages, Columns.earliest(sql.select(next, remote, now)));
         });
     }
 
     @Override
     public void remove(Lease lease, Message message) {
-        database.run(transaction -> {
-            if (transaction.holds(lease)) {
-                transaction.execute("DELETE FROM outbox WHERE id = ? AND lease = ?", message.id(), lease.id());
-            }
-        });
+        database.runUnder(
+                lease,
+                transaction ->
+                        transaction.execute("DELETE FROM outbox WHERE id = ? AND lease = ?", message.id(), lease.id()));
     }
 
     @Override
     public void postpone(Lease lease, Message message, Instant until) {
-        database.run(transaction -> {
-            if (transaction.holds(lease)) {
-                transaction.execute(
-                        "UPDATE outbox SET attempts = attempts + 1, next_attempt_at = ?, lease = NULL WHERE id = ? AND lease = ?",
-                        until.toEpochMilli(),
-                        message.id(),
-                        lease.id());
-            }
-        });
+        String update =
+                "UPDATE outbox SET attempts = attempts + 1, next_attempt_at = ?, lease = NULL WHERE id = ? AND lease = ?";
+        database.runUnder(
+                lease, transaction -> transaction.execute(update, until.toEpochMilli(), message.id(), lease.id()));
     }
 
     private static Message message(ResultSet row, StatementContext unused) throws SQLException {

@@ -12,7 +12,6 @@ import java.util.Optional;
 import java.util.function.BiFunction;
 import org.jdbi.v3.core.Handle;
 
-/** The progress of transfers in parts. */
 public record SqlParts(Database database) implements PartStore {
 
     /**
@@ -54,12 +53,8 @@ public record SqlParts(Database database) implements PartStore {
             public void begin(Plan plan) {
                 whileClaimed(lease, claim, (transaction, file) -> {
                     endUploads(transaction, List.of(file), Map.of());
-                    return transaction.execute(
-                            "INSERT INTO uploads (file, upload_id, part_size, version) VALUES (?, ?, ?, ?)",
-                            file,
-                            plan.uploadId(),
-                            plan.partSize(),
-                            plan.version());
+                    String insert = "INSERT INTO uploads (file, upload_id, part_size, version) VALUES (?, ?, ?, ?)";
+                    return transaction.execute(insert, file, plan.uploadId(), plan.partSize(), plan.version());
                 });
             }
 
@@ -76,16 +71,12 @@ public record SqlParts(Database database) implements PartStore {
     }
 
     private <T> T whileClaimed(Lease lease, Claim claim, BiFunction<Transaction, Long, T> work) {
-        return database.write(transaction -> !transaction.holds(lease)
-                        ? Optional.<T>empty()
-                        : transaction
-                                .query("SELECT file FROM claims WHERE token = :token AND lease = :lease")
-                                .bind("token", claim.token())
-                                .bind("lease", lease.id())
-                                .mapTo(Long.class)
-                                .findOne()
-                                .map(file -> work.apply(transaction, file)))
-                .orElseThrow(ClaimLost::new);
+        Optional<T> result = database.writeUnder(lease, Optional.empty(), transaction -> {
+            List<Long> files =
+                    transaction.ids("SELECT file FROM claims WHERE token = ? AND lease = ?", claim.token(), lease.id());
+            return files.stream().findFirst().map(file -> work.apply(transaction, file));
+        });
+        return result.orElseThrow(ClaimLost::new);
     }
 
     private static Optional<Checkpoint.Saved> saved(Handle sql, long file) {

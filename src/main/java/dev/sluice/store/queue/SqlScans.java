@@ -13,28 +13,21 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Folder scans. */
 public record SqlScans(Database database, JobRows jobs, FileRows files) implements ScanStore {
 
     @Override
     public List<Job> claim(Lease lease, int max) {
-        return database.write(transaction -> {
-            if (!transaction.holds(lease)) {
-                return List.of();
-            }
+        return database.writeUnder(lease, List.of(), transaction -> {
             var held = new ArrayList<>(transaction
-                    .query("SELECT * FROM jobs WHERE scanning AND scan_lease = :lease")
-                    .bind("lease", lease.id())
+                    .query("SELECT * FROM jobs WHERE scanning AND scan_lease = ?", lease.id())
                     .map(JobRow::of)
                     .list());
             // It waits for a locked row: a scan that was skipped would have nobody left to announce it.
             held.addAll(transaction
                     .query("""
-                            UPDATE jobs SET scan_lease = :lease WHERE number IN (
-                                SELECT number FROM jobs WHERE scanning AND scan_lease IS NULL ORDER BY number LIMIT :max <forUpdate>)
-                            RETURNING *""")
-                    .bind("lease", lease.id())
-                    .bind("max", Math.max(0, max - held.size()))
+                            UPDATE jobs SET scan_lease = ? WHERE number IN (
+                                SELECT number FROM jobs WHERE scanning AND scan_lease IS NULL ORDER BY number LIMIT ? <forUpdate>)
+                            RETURNING *""", lease.id(), Math.max(0, max - held.size()))
                     .map(JobRow::of)
                     .list());
             return held.stream().map(JobRow::job).toList();
@@ -43,7 +36,7 @@ public record SqlScans(Database database, JobRows jobs, FileRows files) implemen
 
     @Override
     public boolean add(Lease lease, String id, List<NewFile> found) {
-        return database.write(transaction -> {
+        return database.writeUnder(lease, false, transaction -> {
             Optional<JobRow> job = lockIfHeld(transaction, lease, id);
             job.ifPresent(row -> merge(transaction, row, found));
             return job.isPresent();
@@ -52,23 +45,16 @@ public record SqlScans(Database database, JobRows jobs, FileRows files) implemen
 
     @Override
     public void finish(Lease lease, String id, @Nullable String failure) {
-        database.run(transaction -> {
+        database.runUnder(lease, transaction -> {
             if (lockIfHeld(transaction, lease, id).isPresent()) {
-                jobs.settle(
-                        transaction,
-                        JobRows.set(
-                                        transaction,
-                                        id,
-                                        "scanning = FALSE, scan_lease = NULL, scan_failure = :failure, done_adding = TRUE")
-                                .bind("failure", failure));
+                String ended = "scanning = FALSE, scan_lease = NULL, scan_failure = :failure, done_adding = TRUE";
+                jobs.settle(transaction, JobRows.set(transaction, id, ended).bind("failure", failure));
             }
         });
     }
 
     private static Optional<JobRow> lockIfHeld(Transaction transaction, Lease lease, String id) {
-        return transaction.holds(lease)
-                ? JobRows.lockIfKnown(transaction, id).filter(row -> row.scanning() && row.scanLease() == lease.id())
-                : Optional.empty();
+        return JobRows.lockIfKnown(transaction, id).filter(row -> row.scanning() && row.scanLease() == lease.id());
     }
 
     private void merge(Transaction transaction, JobRow job, List<NewFile> found) {

@@ -49,10 +49,7 @@ record WriteAttempts(Database database) {
             throw SqlFailures.unavailable("the write waited too long", null);
         }
         if (database.shared()) {
-            transaction
-                    .query("SELECT pg_advisory_xact_lock(?)", attempt.id())
-                    .mapToMap()
-                    .one();
+            transaction.execute("SELECT pg_advisory_xact_lock(?)", attempt.id());
         }
         T result = work.apply(transaction);
         if (!attempt.mayCommit()) {

@@ -1,4 +1,4 @@
-package dev.sluice.store.cluster;
+package dev.sluice.store;
 
 import dev.sluice.engine.job.JobJson;
 import dev.sluice.engine.queue.Change;
@@ -12,9 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jdbi.v3.core.statement.Query;
 
-/** The nodes that work on the queue. */
 public record SqlLeases(Database database, String node) implements LeaseStore {
     private static final long NEVER = Long.MAX_VALUE / 2;
 
@@ -24,16 +22,11 @@ public record SqlLeases(Database database, String node) implements LeaseStore {
             // A data folder has one process at a time, so an earlier lease of this node is a dead one's. In a shared
             // database it is left to expire, in case the folder was copied to a node that is alive.
             if (!database.shared()) {
-                end(transaction, transaction.query("DELETE FROM leases RETURNING id"));
+                end(transaction, "TRUE");
             }
-            return new Lease(transaction
-                    .query(
-                            "INSERT INTO leases (holder, expires_at, activity) VALUES (:node, <now> + :millis, :activity) RETURNING id")
-                    .bind("node", node)
-                    .bind("millis", database.shared() ? length.toMillis() : NEVER)
-                    .bind("activity", "")
-                    .mapTo(Long.class)
-                    .one());
+            long millis = database.shared() ? length.toMillis() : NEVER;
+            String insert = "INSERT INTO leases (holder, expires_at, activity) VALUES (?, <now> + ?, '') RETURNING id";
+            return new Lease(transaction.ids(insert, node, millis).getFirst());
         });
     }
 
@@ -42,30 +35,22 @@ public record SqlLeases(Database database, String node) implements LeaseStore {
         return database.write(transaction -> {
             // The lock comes first, so that no node takes these shares for expired while their lease is being renewed.
             transaction.query("SELECT <lockShares>").mapToMap().one();
-            int renewed = transaction
-                    .update(
-                            "UPDATE leases SET expires_at = <now> + :millis, activity = :activity WHERE id = :id AND expires_at > <now>")
-                    .bind("millis", length.toMillis())
-                    .bind("activity", JobJson.write(activity))
-                    .bind("id", lease.id())
-                    .execute();
+            String update =
+                    "UPDATE leases SET expires_at = <now> + ?, activity = ? WHERE id = ? AND expires_at > <now>";
+            int renewed = transaction.execute(update, length.toMillis(), JobJson.write(activity), lease.id());
             return renewed == 0 ? Optional.empty() : Optional.of(ShareRows.settle(transaction.sql(), lease, demands));
         });
     }
 
     @Override
     public void leave(Lease lease) {
-        database.run(transaction ->
-                end(transaction, transaction.query("DELETE FROM leases WHERE id = ? RETURNING id", lease.id())));
+        database.run(transaction -> end(transaction, "id = ?", lease.id()));
     }
 
     @Override
     public void reap() {
-        database.run(
-                transaction -> end(
-                        transaction,
-                        transaction.query(
-                                "DELETE FROM leases WHERE id IN (SELECT id FROM leases WHERE <now> >= expires_at <skipLocked>) RETURNING id")));
+        database.run(transaction ->
+                end(transaction, "id IN (SELECT id FROM leases WHERE <now> >= expires_at <skipLocked>)"));
     }
 
     @Override
@@ -80,9 +65,9 @@ public record SqlLeases(Database database, String node) implements LeaseStore {
                 .list());
     }
 
-    /** Frees all that the leases held whose rows this statement deletes. */
-    private static void end(Transaction transaction, Query deletion) {
-        List<Long> ended = deletion.mapTo(Long.class).list();
+    /** Deletes the leases that meet a condition, and frees all that they held. */
+    private static void end(Transaction transaction, String condition, Object... values) {
+        List<Long> ended = transaction.ids("DELETE FROM leases WHERE " + condition + " RETURNING id", values);
         if (ended.isEmpty()) {
             return;
         }
@@ -92,7 +77,7 @@ public record SqlLeases(Database database, String node) implements LeaseStore {
                 "DELETE FROM shares WHERE lease IN <ids>",
                 "UPDATE outbox SET lease = NULL WHERE lease IN <ids>",
                 "UPDATE jobs SET scan_lease = NULL WHERE scanning AND scan_lease IN <ids>")) {
-            transaction.updateIn(statement, ended).execute();
+            transaction.executeIn(statement, ended);
         }
         transaction.announce(new Change.Missed());
     }

@@ -1,4 +1,4 @@
-package dev.sluice.store.cluster;
+package dev.sluice.store;
 
 import dev.sluice.engine.queue.Change;
 import dev.sluice.engine.queue.RemoteStore;
@@ -9,30 +9,23 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of remotes beyond their settings. */
 public record SqlRemotes(Database database) implements RemoteStore {
 
     /** The id of a remote's row, which is made on first use. */
     public static long id(Transaction transaction, String name) {
-        return transaction
-                .query("SELECT id FROM remotes WHERE name = ?", name)
-                .mapTo(Long.class)
-                .findOne()
-                .orElseGet(() -> {
-                    transaction.execute("INSERT INTO remotes (name) VALUES (?) ON CONFLICT DO NOTHING", name);
-                    return id(transaction, name);
-                });
+        List<Long> found = transaction.ids("SELECT id FROM remotes WHERE name = ?", name);
+        if (found.isEmpty()) {
+            transaction.execute("INSERT INTO remotes (name) VALUES (?) ON CONFLICT DO NOTHING", name);
+            return id(transaction, name);
+        }
+        return found.getFirst();
     }
 
     @Override
     public void override(String remote, @Nullable Integer maxParallel) {
         database.run(transaction -> {
-            long id = id(transaction, remote);
-            transaction
-                    .update("UPDATE remotes SET max_parallel = :maxParallel WHERE id = :id")
-                    .bind("maxParallel", maxParallel)
-                    .bind("id", id)
-                    .execute();
+            transaction.execute(
+                    "UPDATE remotes SET max_parallel = ? WHERE id = ?", maxParallel, id(transaction, remote));
             transaction.announce(new Change.RemoteChanged());
         });
     }
@@ -40,15 +33,10 @@ public record SqlRemotes(Database database) implements RemoteStore {
     @Override
     public void hold(String remote, Duration duration, String reason) {
         database.run(transaction -> {
-            long id = id(transaction, remote);
-            transaction
-                    .update("""
-                            UPDATE remotes SET held_until = <now> + :millis, hold_reason = :reason
-                            WHERE id = :id AND <now> + :millis > held_until""")
-                    .bind("millis", duration.toMillis())
-                    .bind("reason", Columns.reason(reason))
-                    .bind("id", id)
-                    .execute();
+            long millis = duration.toMillis();
+            String update =
+                    "UPDATE remotes SET held_until = <now> + ?, hold_reason = ? WHERE id = ? AND <now> + ? > held_until";
+            transaction.execute(update, millis, Columns.reason(reason), id(transaction, remote), millis);
             transaction.announce(new Change.RemoteChanged());
         });
     }

@@ -1,9 +1,9 @@
-package dev.sluice.store.cluster;
+package dev.sluice.store;
 
 import dev.sluice.engine.queue.LeaseStore;
 import dev.sluice.engine.queue.model.Lease;
-import dev.sluice.engine.queue.model.Shares;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,10 +43,7 @@ final class ShareRows {
                 String scope = name(demand.scope());
                 List<Share> rivals = others.getOrDefault(scope, List.of());
                 int grant = grant(lease, demand, rivals);
-                granted.put(
-                        demand.scope(),
-                        new LeaseStore.Grant(
-                                grant, rivals.stream().mapToInt(Share::slots).sum()));
+                granted.put(demand.scope(), new LeaseStore.Grant(grant, slotsOf(rivals)));
                 rows.add(lease.id(), scope, demand.wanted(), Math.max(grant, demand.held()));
             }
             rows.execute();
@@ -60,10 +57,33 @@ final class ShareRows {
                 (int) others.stream().filter(other -> other.lease < lease.id()).count();
         wanted.add(place, demand.wanted());
         long turn = others.isEmpty() ? 0 : others.getFirst().now / TURN_MILLIS;
-        int fair = Shares.divide(
-                demand.limit(), wanted.stream().mapToInt(Integer::intValue).toArray(), turn)[place];
-        int free = demand.limit() - others.stream().mapToInt(Share::slots).sum();
-        return Math.clamp(free, 0, fair);
+        int[] wants = wanted.stream().mapToInt(Integer::intValue).toArray();
+        int fair = divide(demand.limit(), wants, turn)[place];
+        return Math.clamp(demand.limit() - slotsOf(others), 0, fair);
+    }
+
+    /**
+     * Deals out slots like cards, one to each node that wants more, so nobody gets more than it wants and the others
+     * share the rest evenly.
+     *
+     * @param first who is dealt to first, modulo their number; moving it on over time lets more nodes than slots take
+     *     turns
+     */
+    private static int[] divide(int limit, int[] wanted, long first) {
+        var shares = new int[wanted.length];
+        int left = (int) Math.min(limit, Arrays.stream(wanted).asLongStream().sum());
+        for (long turn = first; left > 0; turn++) {
+            int node = Math.floorMod(turn, wanted.length);
+            if (shares[node] < wanted[node]) {
+                shares[node]++;
+                left--;
+            }
+        }
+        return shares;
+    }
+
+    private static int slotsOf(List<Share> shares) {
+        return shares.stream().mapToInt(Share::slots).sum();
     }
 
     private static String name(LeaseStore.Scope scope) {
