@@ -4,7 +4,6 @@ import dev.sluice.concurrent.reactor.Fibers;
 import dev.sluice.concurrent.reactor.Reactor;
 import dev.sluice.concurrent.reactor.Timers;
 import dev.sluice.pages.PageException.Kind;
-import dev.sluice.pages.memory.MemoryAccount;
 import dev.sluice.pages.memory.PageMemory;
 import dev.sluice.remote.Remote;
 import dev.sluice.remote.capability.Capability;
@@ -47,13 +46,8 @@ public final class Composer {
      * Runs a component as a page, and parks the calling fiber until it has ended and none of its requests is open. An
      * interrupt cancels the page with all its requests.
      *
-     * @throws PageException if the component fails
+     * @throws PageException if the component fails, or the memory runs out
      */
-    public <T> Composed<T> compose(Component<T> root) throws InterruptedException {
-        return compose(root, new PageMemory(MemoryAccount.UNLIMITED));
-    }
-
-    /** As the other, within this memory. If that runs out, the whole page fails. */
     public <T> Composed<T> compose(Component<T> root, PageMemory memory) throws InterruptedException {
         Fibers.requireFiber();
         if (!room.tryAcquire()) {

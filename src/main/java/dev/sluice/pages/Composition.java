@@ -62,7 +62,7 @@ final class Composition {
         fiber.onEnd((value, failure) -> {
             var _ = failure == null
                     ? outcome.complete(value)
-                    : outcome.completeExceptionally(PageException.sort(failure));
+                    : outcome.completeExceptionally(PageException.classify(failure));
         });
         var _ = outcome.whenComplete((_, failure) -> {
             if (failure != null) {

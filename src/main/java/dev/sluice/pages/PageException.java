@@ -41,11 +41,11 @@ public final class PageException extends RuntimeException {
     }
 
     /** What to hand to those who wait: a cancellation or a page's failure as it is, and all else as a broken component. */
-    static RuntimeException sort(Throwable thrown) {
+    static RuntimeException classify(Throwable thrown) {
         return switch (thrown) {
             case PageException failure -> failure;
             case CancellationException cancelled -> cancelled;
-            case CompletionException wrapper when wrapper.getCause() != null -> sort(wrapper.getCause());
+            case CompletionException wrapper when wrapper.getCause() != null -> classify(wrapper.getCause());
             default ->
                 new PageException(
                         Kind.BROKEN, "a component threw " + thrown.getClass().getName(), thrown);

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /** The GETs of one page. Each address is fetched once, on a fiber of its own, so that it outlives whoever asked first. */
 final class Requests {
@@ -72,13 +73,9 @@ final class Requests {
     }
 
     private void watch(Upstream upstream, Address address, CompletableFuture<JsonNode> answer) {
-        composition.after(
-                TIMEOUT,
-                answer,
-                () -> upstream.outage()
-                        .ifPresentOrElse(
-                                why -> answer.completeExceptionally(
-                                        new PageException(Kind.UPSTREAM, address + ": " + why)),
-                                () -> watch(upstream, address, answer)));
+        Consumer<String> fail =
+                why -> answer.completeExceptionally(new PageException(Kind.UPSTREAM, address + ": " + why));
+        Runnable watchAgain = () -> watch(upstream, address, answer);
+        composition.after(TIMEOUT, answer, () -> upstream.outage().ifPresentOrElse(fail, watchAgain));
     }
 }

@@ -34,13 +34,14 @@ class PagesInAClusterTest {
             try (var one = RunningEngine.start(folder.resolve("one"), settings);
                     var two = RunningEngine.start(folder.resolve("two"), settings)) {
                 var composer = new Composer(Loops.TWO, one.application().remotes(), Duration.ofMinutes(1));
-                assertThat(composer.compose(page -> page.get(Shop.at("alone"))).value())
+                assertThat(composer.compose(page -> page.get(Shop.at("alone")), UnlimitedMemory.forPage())
+                                .value())
                         .hasToString("{}");
 
                 String job = two.create("{'from': 'src:', 'to': 'shop:'}");
                 var pages = IntStream.range(0, 20)
-                        .mapToObj(_ ->
-                                Fiber.start(() -> composer.compose(page -> page.use(ComposerTest.fetchAll("part", 5)))))
+                        .mapToObj(_ -> Fiber.start(() -> composer.compose(
+                                page -> page.use(ComposerTest.fetchAll("part", 5)), UnlimitedMemory.forPage())))
                         .toList();
 
                 for (var page : pages) {

@@ -65,7 +65,8 @@ public final class Shop implements AutoCloseable {
 
     /** The timeout turns a deadlock into a failure. */
     public <T> Fiber<Composed<T>> start(Component<T> page) {
-        return Fiber.start(() -> composer.compose(page)).timeout(Duration.ofMinutes(1));
+        return Fiber.start(() -> composer.compose(page, UnlimitedMemory.forPage()))
+                .timeout(Duration.ofMinutes(1));
     }
 
     /** The targets of all requests so far, without the first slash. */

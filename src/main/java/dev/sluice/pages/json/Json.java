@@ -51,7 +51,7 @@ public final class Json {
     public static String text(JsonNode value, PageMemory memory) {
         var text = new PageText(memory, "the JSON");
         try {
-            MAPPER.writeValue(new Appender(text), value);
+            MAPPER.writeValue(writerTo(text), value);
             return text.join();
         } catch (IOException e) {
             throw e.getCause() instanceof PageException failure
@@ -91,26 +91,22 @@ public final class Json {
         return bytes.toByteArray();
     }
 
-    private static final class Appender extends Writer {
-        private final PageText text;
-
-        Appender(PageText text) {
-            this.text = text;
-        }
-
-        @Override
-        public void write(char[] chars, int offset, int length) throws IOException {
-            try {
-                text.append(new String(chars, offset, length));
-            } catch (PageException noRoom) {
-                throw new IOException(noRoom);
+    private static Writer writerTo(PageText text) {
+        return new Writer() {
+            @Override
+            public void write(char[] chars, int offset, int length) throws IOException {
+                try {
+                    text.append(new String(chars, offset, length));
+                } catch (PageException noRoom) {
+                    throw new IOException(noRoom);
+                }
             }
-        }
 
-        @Override
-        public void flush() {}
+            @Override
+            public void flush() {}
 
-        @Override
-        public void close() {}
+            @Override
+            public void close() {}
+        };
     }
 }

@@ -4,13 +4,26 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.pages.PageException;
 import dev.sluice.pages.PageException.Kind;
 import dev.sluice.pages.memory.PageMemory;
+import dev.sluice.remote.capability.Entry;
 import java.io.IOException;
+import java.util.AbstractList;
+import java.util.AbstractMap;
+import java.util.AbstractSet;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +32,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The children of an object are its names and values, in turn. The bytes must be valid JSON in UTF-8.
  */
+@SuppressWarnings("unchecked") // Any subclass of Jackson's nodes inherits an unchecked deepCopy.
 final class JsonSlice {
     /** A child of more bytes is kept once it is found. A smaller one is cheap enough to parse each time. */
     private static final int SMALL = 1 << 10;
@@ -51,17 +65,81 @@ final class JsonSlice {
     /** The value that starts at {@code from}, and is followed by nothing but white space up to {@code to}. */
     static JsonNode node(byte[] bytes, int from, int to, PageMemory memory) throws IOException {
         return switch (bytes[from]) {
-            case '{' -> JsonViews.object(new JsonSlice(bytes, from, to, memory));
-            case '[' -> JsonViews.array(new JsonSlice(bytes, from, to, memory));
+            case '{' -> new JsonSlice(bytes, from, to, memory).asObject();
+            case '[' -> new JsonSlice(bytes, from, to, memory).asArray();
             default -> Json.MAPPER.readTree(bytes, from, to - from);
         };
     }
 
-    int children() {
+    /** Jackson's node over this slice. It cannot be changed. */
+    private JsonNode asObject() {
+        return new ObjectNode(JsonNodeFactory.instance, fields()) {
+            @Override
+            public void serialize(JsonGenerator out, SerializerProvider unused) throws IOException {
+                copyTo(out);
+            }
+        };
+    }
+
+    private JsonNode asArray() {
+        return new ArrayNode(JsonNodeFactory.instance, items()) {
+            @Override
+            public void serialize(JsonGenerator out, SerializerProvider unused) throws IOException {
+                copyTo(out);
+            }
+        };
+    }
+
+    private List<JsonNode> items() {
+        return new AbstractList<>() {
+            @Override
+            public JsonNode get(int index) {
+                return child(Objects.checkIndex(index, size()));
+            }
+
+            @Override
+            public int size() {
+                return children();
+            }
+        };
+    }
+
+    private Map<String, JsonNode> fields() {
+        return new AbstractMap<>() {
+            @Override
+            public @Nullable JsonNode get(@Nullable Object name) {
+                return name instanceof String text ? field(text) : null;
+            }
+
+            @Override
+            public boolean containsKey(@Nullable Object name) {
+                return get(name) != null;
+            }
+
+            @Override
+            public Set<Entry<String, JsonNode>> entrySet() {
+                return new AbstractSet<>() {
+                    @Override
+                    public Iterator<Entry<String, JsonNode>> iterator() {
+                        return IntStream.range(0, size())
+                                .mapToObj(i -> Map.entry(child(2 * i).textValue(), child(2 * i + 1)))
+                                .iterator();
+                    }
+
+                    @Override
+                    public int size() {
+                        return children() / 2;
+                    }
+                };
+            }
+        };
+    }
+
+    private int children() {
         return index().starts.length - 1;
     }
 
-    JsonNode child(int place) {
+    private JsonNode child(int place) {
         JsonNode known = kept == null ? null : kept.get(place);
         if (known != null) {
             return known;
@@ -85,8 +163,7 @@ final class JsonSlice {
     }
 
     /** An object's value for a name; the last, if the name is there twice. */
-    @Nullable
-    JsonNode field(String name) {
+    private @Nullable JsonNode field(String name) {
         int[] hashes = index().nameHashes;
         for (int i = hashes.length - 1; i >= 0; i--) {
             if (hashes[i] == name.hashCode() && name.equals(child(2 * i).textValue())) {
@@ -96,7 +173,7 @@ final class JsonSlice {
         return null;
     }
 
-    void copyTo(JsonGenerator out) throws IOException {
+    private void copyTo(JsonGenerator out) throws IOException {
         try (JsonParser parser = Json.MAPPER.createParser(bytes, from, to - from)) {
             while (parser.nextToken() != null) {
                 out.copyCurrentEventExact(parser);

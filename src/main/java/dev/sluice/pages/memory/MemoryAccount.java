@@ -4,26 +4,6 @@ import java.util.Optional;
 
 /** Where one page gets its memory from. Sizes are in bytes. Safe from any thread. */
 public interface MemoryAccount {
-    /** For a process that has no budget. */
-    MemoryAccount UNLIMITED = new MemoryAccount() {
-        @Override
-        public long limit() {
-            return Long.MAX_VALUE;
-        }
-
-        @Override
-        public boolean tryReserve(long bytes) {
-            return true;
-        }
-
-        @Override
-        public void adjust(long bytes) {}
-
-        @Override
-        public Optional<Loan> borrow(long bytes) {
-            return Optional.of(() -> {});
-        }
-    };
 
     /** The most that the page could have if there were no other request. */
     long limit();

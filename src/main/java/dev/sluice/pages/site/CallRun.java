@@ -16,6 +16,7 @@ import dev.sluice.pages.json.Json;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A call as a component: it waits for what it names, then requests. Nobody has to work out an order. */
 record CallRun(String component, Call call, Variables variables) implements Component<JsonNode> {
@@ -55,10 +56,8 @@ record CallRun(String component, Call call, Variables variables) implements Comp
 
     /** A request that would be made from a call without a result is left out, so that one gap does not become many. */
     private Component<JsonNode> one(Map<String, JsonNode> known) {
-        boolean leftOut = call.inputs()
-                .map(Reference::name)
-                .anyMatch(
-                        name -> !variables.isGiven(name) && valueOf(name, known).isNull());
+        Stream<String> calls = call.inputs().map(Reference::name).filter(name -> !variables.isGiven(name));
+        boolean leftOut = calls.anyMatch(name -> valueOf(name, known).isNull());
         return leftOut
                 ? _ -> NullNode.instance
                 : tolerant(page -> request(page, known).await(), NullNode.instance);

@@ -84,13 +84,8 @@ final class DefinitionFile {
                 .filter(place -> bulk.isEmpty() || !place.equals(Batch.KEYS))
                 .map(place -> reference(get, place, each.isPresent()))
                 .toList();
-        return new Call(
-                name,
-                address,
-                places,
-                each,
-                bulk,
-                optional(call, "optional").map(YamlValue::bool).orElse(false));
+        boolean optional = optional(call, "optional").map(YamlValue::bool).orElse(false);
+        return new Call(name, address, places, each, bulk, optional);
     }
 
     private Call.Bulk bulk(YamlValue entry, Address address, boolean hasItem) {

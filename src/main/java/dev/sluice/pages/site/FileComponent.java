@@ -13,24 +13,18 @@ import org.jspecify.annotations.Nullable;
 /** The files that share one name below {@code components/}. It changes only while its site is being read. */
 public final class FileComponent {
     private final String name;
-    private @Nullable Definition definition;
-    private @Nullable Template markup;
-    private @Nullable Template fallback;
+
+    @Nullable
+    Definition definition;
+
+    @Nullable
+    Template markup;
+
+    @Nullable
+    Template fallback;
 
     FileComponent(String name) {
         this.name = name;
-    }
-
-    void define(Definition definition) {
-        this.definition = definition;
-    }
-
-    void show(Template markup) {
-        this.markup = markup;
-    }
-
-    void fallBackOn(Template fallback) {
-        this.fallback = fallback;
     }
 
     /** Empty for a component that is only markup, which takes any parameters. */

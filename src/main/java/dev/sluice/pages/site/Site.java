@@ -39,8 +39,7 @@ public final class Site {
         var files = SiteFiles.in(folder);
         var markup = new Markup(site.components);
         files.ofType(Set.of("yaml", "yml"), COMPONENTS).forEach((name, file) -> {
-            Definition definition = new DefinitionFile(remotes, durations).read(file);
-            site.component(name).define(definition);
+            site.component(name).definition = new DefinitionFile(remotes, durations).read(file);
         });
         Map<String, Path> templates = files.ofType(Set.of("html"), "");
         templates.forEach((name, file) -> site.add(name, markup.parse(name, file)));
@@ -88,9 +87,9 @@ public final class Site {
                 pages.put(name, template);
             }
         } else if (name.endsWith(FALLBACK)) {
-            component(name.substring(0, name.length() - FALLBACK.length())).fallBackOn(template);
+            component(name.substring(0, name.length() - FALLBACK.length())).fallback = template;
         } else {
-            component(name).show(template);
+            component(name).markup = template;
         }
     }
 

@@ -22,12 +22,9 @@ record SiteFiles(Path folder, List<Path> files) {
             throw new SiteException(folder, "sluice.pages.dir must be a folder");
         }
         try (Stream<Path> paths = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
+            Stream<Path> visible = paths.filter(path -> !("/" + relative(folder, path)).contains("/."));
             return new SiteFiles(
-                    folder,
-                    paths.filter(path -> !("/" + relative(folder, path)).contains("/."))
-                            .filter(Files::isRegularFile)
-                            .sorted()
-                            .toList());
+                    folder, visible.filter(Files::isRegularFile).sorted().toList());
         } catch (IOException | UncheckedIOException e) {
             throw new SiteException(folder, "the pages folder cannot be read: " + e.getMessage());
         }

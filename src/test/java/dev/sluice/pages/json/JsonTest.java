@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.pages.memory.MemoryAccount;
+import dev.sluice.pages.UnlimitedMemory;
 import dev.sluice.pages.memory.PageMemory;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -35,7 +35,7 @@ class JsonTest {
             "\"é🙂\\u0000\"",
             "\"" + "long ".repeat(2_000) + "\"");
 
-    private final PageMemory memory = new PageMemory(MemoryAccount.UNLIMITED);
+    private final PageMemory memory = UnlimitedMemory.forPage();
 
     @Property(tries = 500, seed = "1")
     void aViewEqualsTheTreeAndIsWrittenAlike(@ForAll long seed) throws IOException {

@@ -47,16 +47,17 @@ record ComponentTag(String name, Map<String, Expression> arguments, boolean hasB
                 return CompletableFuture.failedFuture(thrown);
             }
             page.noteGap(name, failure);
-            return hasBody
-                    ? section.execute()
-                    : component
-                            .fallback(values)
-                            .map(file -> lastResort(page, file))
-                            .orElse(ResultNode.NOOP);
+            if (hasBody) {
+                return section.execute();
+            }
+            return component
+                    .fallback(values)
+                    .map(file -> renderFallback(page, file))
+                    .orElse(ResultNode.NOOP);
         });
     }
 
-    private CompletionStage<ResultNode> lastResort(Page page, Component<String> fallback) {
+    private CompletionStage<ResultNode> renderFallback(Page page, Component<String> fallback) {
         return inPlace(page, page.start(fallback)).exceptionally(thrown -> {
             if (cause(thrown) instanceof PageException failure) {
                 page.noteGap(name + ".fallback", failure);

@@ -101,18 +101,18 @@ public final class Markup {
             var _ = Fibers.await(rendered);
             return html.join();
         } catch (RuntimeException failure) {
-            throw sort(failure, template);
+            throw classify(failure, template);
         }
     }
 
     /** Qute wraps what is thrown inside a section, in exceptions that have no message of their own. */
-    private static RuntimeException sort(Throwable thrown, Template template) {
+    private static RuntimeException classify(Throwable thrown, Template template) {
         Throwable cause = thrown.getCause();
         return switch (thrown) {
             case PageException failure -> failure;
             case CancellationException cancelled -> cancelled;
-            case CompletionException _ when cause != null -> sort(cause, template);
-            case TemplateException _ when cause != null && thrown.getMessage() == null -> sort(cause, template);
+            case CompletionException _ when cause != null -> classify(cause, template);
+            case TemplateException _ when cause != null && thrown.getMessage() == null -> classify(cause, template);
             case TemplateException _ -> new PageException(Kind.BROKEN, template.getId() + ": " + thrown.getMessage());
             default -> new PageException(Kind.BROKEN, template.getId() + ": " + thrown);
         };

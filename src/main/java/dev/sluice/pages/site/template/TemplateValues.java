@@ -131,14 +131,10 @@ public final class TemplateValues {
             case null -> {}
             case Fields _, Items _ -> {}
             case NotFound earlier -> requireMerelyAbsent(earlier, source);
-            default ->
-                throw new PageException(
-                        Kind.BROKEN,
-                        "%s: '%s' in {%s} is not known"
-                                .formatted(
-                                        Markup.place(source.getOrigin()),
-                                        missing.getName().orElse(""),
-                                        source.toOriginalString()));
+            default -> {
+                String name = "'%s' in {%s}".formatted(missing.getName().orElse(""), source.toOriginalString());
+                throw new PageException(Kind.BROKEN, Markup.place(source.getOrigin()) + ": " + name + " is not known");
+            }
         }
     }
 }
