@@ -4,10 +4,9 @@ import java.util.function.Function;
 
 /** How a call to a remote ended. */
 public sealed interface Result<T> {
-    /** It worked. */
+
     record Ok<T>(T value) implements Result<T> {}
 
-    /** It did not. */
     record Failed<T>(Failure failure) implements Result<T> {}
 
     /** Another value in place of a success's; a failure stays as it is. */

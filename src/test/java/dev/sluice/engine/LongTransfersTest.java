@@ -25,6 +25,7 @@ import dev.sluice.remote.settings.RemoteLimits;
 import dev.sluice.remote.settings.RemoteSettings;
 import dev.sluice.store.SqlStore;
 import dev.sluice.testing.SampleFiles;
+import dev.sluice.testing.TestLimits;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -128,7 +129,7 @@ class LongTransfersTest {
 
     private void start(Put put) throws IOException {
         var source = new FileSettings("src", folder.resolve("src"), false, RemoteLimits.DEFAULT);
-        var far = new FileSettings("far", folder.resolve("far"), true, new RemoteLimits(16, 3, 0, 0));
+        var far = new FileSettings("far", folder.resolve("far"), true, TestLimits.of(16, 3, 0, 0));
         var scripted = new ScriptedRemote(far, put);
         throttle = scripted.throttle();
         store = SqlStore.sqlite(folder.resolve("sluice.db"), InstantSource.system());

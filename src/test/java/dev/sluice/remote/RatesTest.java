@@ -6,7 +6,7 @@ import dev.sluice.remote.file.FileSettings;
 import dev.sluice.remote.http.HttpSettings;
 import dev.sluice.remote.limit.RateLimiter;
 import dev.sluice.remote.settings.Endpoint;
-import dev.sluice.remote.settings.RemoteLimits;
+import dev.sluice.testing.TestLimits;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RatesTest extends OnReceiver {
     @Test
     void requestsAreSpacedToTheirRate() throws Exception {
-        open(HttpSettings.of("p", Endpoint.of(receiver.url()), new RemoteLimits(16, 1, 100, 0)));
+        open(HttpSettings.of("p", Endpoint.of(receiver.url()), TestLimits.of(16, 1, 100, 0)));
         long start = System.nanoTime();
 
         Bench.assertAllOk(bench.putMany("f", 61));
@@ -30,7 +30,7 @@ class RatesTest extends OnReceiver {
 
     @Test
     void aRequestRateStillFillsEverySlot() throws Exception {
-        open(HttpSettings.of("p", Endpoint.of(receiver.url()), new RemoteLimits(16, 1, 100, 0)));
+        open(HttpSettings.of("p", Endpoint.of(receiver.url()), TestLimits.of(16, 1, 100, 0)));
         receiver.hold();
         var calls = bench.putMany("f", 20);
 
@@ -43,7 +43,7 @@ class RatesTest extends OnReceiver {
 
     @Test
     void atASlowRateTheFilesWaitInTheirLaneWhereTheyCanBePaused() throws Exception {
-        open(HttpSettings.of("p", Endpoint.of(receiver.url()), new RemoteLimits(16, 1, 0.001, 0)));
+        open(HttpSettings.of("p", Endpoint.of(receiver.url()), TestLimits.of(16, 1, 0.001, 0)));
         bench.put("first");
 
         var calls = bench.putMany("f", 10);
@@ -57,7 +57,7 @@ class RatesTest extends OnReceiver {
     @ParameterizedTest
     @CsvSource({"http, 2, 300000", "http, 60, 10000", "file, 2, 300000"})
     void bytesAreSpacedToTheirRateOverAllRequests(String type, int files, int size) throws Exception {
-        var limits = new RemoteLimits(16, 1, 0, 1_000_000);
+        var limits = TestLimits.of(16, 1, 0, 1_000_000);
         open(
                 type.equals("http")
                         ? HttpSettings.of("p", Endpoint.of(receiver.url()), limits)

@@ -66,7 +66,11 @@ public final class WebDavServer implements AutoCloseable {
 
     /** A remote on the root. */
     public WebDavSettings settings(String name, RemoteLimits limits) {
-        return new WebDavSettings(name, Endpoint.of(url()).withLogin(USERNAME, new Secret(PASSWORD)), limits);
+        return new WebDavSettings(
+                name,
+                Endpoint.of(url()).withLogin(USERNAME, new Secret(PASSWORD)),
+                WebDavSettings.DEFAULT_CHUNK_SIZE,
+                limits);
     }
 
     /** The folder that is served. */

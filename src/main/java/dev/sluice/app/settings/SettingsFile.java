@@ -21,13 +21,9 @@ public final class SettingsFile {
 
     private SettingsFile() {}
 
-    /** As {@link #load(Optional, Map, Map, Consumer)}, with the warnings going to the log. */
+    /** As the other, for the built-in types of remote and with the warnings going to the log. */
     public static Settings load(Optional<Path> config, Map<String, String> flags, Map<String, String> env) {
-        return load(
-                config,
-                flags,
-                env,
-                warning -> Logger.getLogger(SettingsFile.class).warn(warning));
+        return load(config, flags, env, Logger.getLogger(SettingsFile.class)::warn, RemoteTypes.BUILT_IN);
     }
 
     /**
@@ -39,11 +35,6 @@ public final class SettingsFile {
      * @throws SettingsException at the first thing that is wrong
      */
     public static Settings load(
-            Optional<Path> config, Map<String, String> flags, Map<String, String> env, Consumer<String> warnings) {
-        return load(config, flags, env, warnings, RemoteTypes.BUILT_IN);
-    }
-
-    public static Settings load(
             Optional<Path> config,
             Map<String, String> flags,
             Map<String, String> env,
@@ -54,7 +45,7 @@ public final class SettingsFile {
         var all = new SettingsValues(file, flags, env, warnings);
         var values = new Section(all, "");
         Path dataDir = values.path("sluice.data-dir").orElseGet(() -> all.besideFile("sluice-data"));
-        List<RemoteSettings> remotes = RemoteSections.readAll(all, types);
+        List<RemoteSettings> remotes = types.readAll(all);
         var settings = new Settings(
                 values.text("sluice.host").orElse("127.0.0.1"),
                 values.integer("sluice.port", 0, 65_535).orElse(8080),

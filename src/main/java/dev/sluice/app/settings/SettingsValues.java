@@ -151,16 +151,13 @@ final class SettingsValues {
     }
 
     private SettingsException unknown(String key) {
-        return bad(
-                key,
-                asked.stream()
-                        .filter(known -> Spelling.alike(key, known) || Spelling.alike("sluice." + key, known))
-                        .findFirst()
-                        .map(known -> "unknown setting; did you mean " + known + "?")
-                        .orElse(
-                                key.startsWith("sluice.")
-                                        ? "unknown setting"
-                                        : "unknown setting; all go below 'sluice:'"));
+        String noGuess = key.startsWith("sluice.") ? "" : "; all go below 'sluice:'";
+        String hint = asked.stream()
+                .filter(known -> Spelling.alike(key, known) || Spelling.alike("sluice." + key, known))
+                .findFirst()
+                .map(known -> "; did you mean " + known + "?")
+                .orElse(noGuess);
+        return bad(key, "unknown setting" + hint);
     }
 
     /** A value as it was written. */

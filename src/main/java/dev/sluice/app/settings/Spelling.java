@@ -7,22 +7,22 @@ import java.util.Optional;
 
 /** Tells which name was meant by one that is misspelt. */
 final class Spelling {
-    private static final int MAX_SLIP = 2;
+    private static final int MAX_DISTANCE = 2;
 
     private Spelling() {}
 
     /** Whether two names differ only in case and punctuation, and by a slip of up to two neighbouring letters. */
     static boolean alike(String one, String other) {
-        return slip(one, other) <= MAX_SLIP;
+        return distance(one, other) <= MAX_DISTANCE;
     }
 
     /** The candidate that is most like a name, if any is alike. */
     static Optional<String> closest(String name, Collection<String> candidates) {
-        return candidates.stream().filter(it -> alike(name, it)).min(Comparator.comparingInt(it -> slip(name, it)));
+        return candidates.stream().filter(it -> alike(name, it)).min(Comparator.comparingInt(it -> distance(name, it)));
     }
 
     /** The length of what lies between the start and the end that both have in common. */
-    private static int slip(String one, String other) {
+    private static int distance(String one, String other) {
         String a = one.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "");
         String b = other.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]", "");
         int shorter = Math.min(a.length(), b.length());

@@ -1,5 +1,6 @@
 package dev.sluice.cli.run;
 
+import dev.sluice.app.settings.RemoteTypes;
 import dev.sluice.app.settings.Settings;
 import dev.sluice.app.settings.SettingsFile;
 import dev.sluice.cli.terminal.Terminal;
@@ -9,6 +10,7 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -34,10 +36,11 @@ public final class SettingsOptions {
         if (dataDir != null) {
             flags.put("sluice.data-dir", dataDir.toString());
         }
-        return SettingsFile.load(Optional.ofNullable(config), flags, terminal.env(), warning -> {
+        Consumer<String> warnOnce = warning -> {
             if (warned.add(warning)) {
                 terminal.tell("Warning: " + warning);
             }
-        });
+        };
+        return SettingsFile.load(Optional.ofNullable(config), flags, terminal.env(), warnOnce, RemoteTypes.BUILT_IN);
     }
 }

@@ -61,7 +61,6 @@ public sealed interface Capability {
         Result<Boolean> abort(String path, String uploadId, Lane lane) throws InterruptedException;
     }
 
-    /** Takes webhooks. */
     non-sealed interface Webhooks extends Capability {
         /** Posts an event, signed if the remote has a secret. Success gives the status code. */
         Result<Integer> post(String path, String eventId, byte[] json, Lane lane) throws InterruptedException;

@@ -55,7 +55,7 @@ public final class FileRemote extends Remote
                 return permit.report(new Result.Ok<>(
                         new AtomicWriter(root, throttle.chunkSize()).write(upload, resolve(upload.path()), permit)));
             } catch (IOException e) {
-                return permit.report(new Result.Failed<>(sort(e)));
+                return permit.report(new Result.Failed<>(classify(e)));
             }
         } catch (FailureException e) {
             return e.result();
@@ -171,7 +171,7 @@ public final class FileRemote extends Remote
     }
 
     /** The JDK gives most errors of the system as text alone. */
-    private Failure sort(IOException e) throws InterruptedException {
+    private Failure classify(IOException e) throws InterruptedException {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }

@@ -26,10 +26,8 @@ final class FolderVisitor extends SimpleFileVisitor<Path> {
 
     static Entry entry(String key, BasicFileAttributes attributes) {
         if (attributes.isRegularFile() || key.isEmpty()) {
-            return new Entry.File(
-                    key,
-                    attributes.size(),
-                    Source.nanos(attributes.lastModifiedTime().toInstant()));
+            long modified = Source.nanos(attributes.lastModifiedTime().toInstant());
+            return new Entry.File(key, attributes.size(), modified);
         }
         return new Entry.Skipped(
                 key, attributes.isSymbolicLink() ? "A symbolic link, which is not followed" : "Not a regular file");

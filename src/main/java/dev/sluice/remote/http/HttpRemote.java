@@ -39,13 +39,8 @@ public final class HttpRemote extends Remote
     public Result<String> put(Upload upload, Lane lane) throws InterruptedException {
         try {
             Body body = Body.of(upload, throttle);
-            Request request = settings.formField().isPresent()
-                    ? form(upload, body, settings.formField().get())
-                    : new Request(
-                            settings.method().name(),
-                            wire.target(upload.path()),
-                            Map.of("Content-Type", upload.contentType(), "Idempotency-Key", upload.idempotencyKey()),
-                            body);
+            Request request =
+                    settings.formField().map(field -> form(upload, body, field)).orElseGet(() -> plain(upload, body));
             return wire.send(request, lane, wire.failures()::expectSuccess).map(_ -> body.sha256());
         } catch (FailureException e) {
             return e.result();
@@ -58,23 +53,20 @@ public final class HttpRemote extends Remote
             return new Result.Failed<>(
                     new Failure.Permanent("a remote that takes forms cannot say which files it has"));
         }
-        return wire.send(head(path), lane, wire.failures()::expectPresence);
+        return wire.send(new Request("HEAD", wire.target(path)), lane, wire.failures()::expectPresence);
     }
 
     /** An inbox need not answer a HEAD of itself with success, so only a sign of real trouble fails the check. */
     @Override
     public Result<String> check(Lane lane) throws InterruptedException {
-        return wire.send(head(""), lane, wire.failures()::expectAnswer)
+        return wire.send(new Request("HEAD", wire.target("")), lane, wire.failures()::expectAnswer)
                 .map(status -> "the server answers HEAD with " + status);
     }
 
     @Override
     public Result<Integer> post(String path, String eventId, byte[] json, Lane lane) throws InterruptedException {
-        var request = new Request(
-                "POST",
-                wire.target(path),
-                Map.of("Content-Type", "application/json", "Idempotency-Key", eventId, "webhook-id", eventId),
-                Body.of(json));
+        var own = Map.of("Content-Type", "application/json", "Idempotency-Key", eventId, "webhook-id", eventId);
+        var request = new Request("POST", wire.target(path), own, Body.of(json));
         return wire.send(request, lane, headers -> stamp(headers, eventId, json), wire.failures()::expectSuccess);
     }
 
@@ -111,8 +103,13 @@ public final class HttpRemote extends Remote
         webhookKey.ifPresent(key -> headers.put("webhook-signature", key.sign(eventId, timestamp, json)));
     }
 
-    private Request head(String path) {
-        return new Request("HEAD", wire.target(path), Map.of(), Body.none());
+    private Request plain(Upload upload, Body body) {
+        return new Request(
+                settings.method().name(), wire.target(upload.path()), headers(upload, upload.contentType()), body);
+    }
+
+    private static Map<String, String> headers(Upload upload, String contentType) {
+        return Map.of("Content-Type", contentType, "Idempotency-Key", upload.idempotencyKey());
     }
 
     /** The boundary follows from the idempotency key, so that every try has the same bytes. */
@@ -123,12 +120,7 @@ public final class HttpRemote extends Remote
                 + "Content-Disposition: form-data; name=" + quoted(field) + "; filename=" + quoted(upload.path())
                 + "\r\nContent-Type: " + upload.contentType() + "\r\n\r\n";
         body.frame(head.getBytes(UTF_8), ("\r\n--" + boundary + "--\r\n").getBytes(UTF_8));
-        var headers = Map.of(
-                "Content-Type",
-                "multipart/form-data; boundary=" + boundary,
-                "Idempotency-Key",
-                upload.idempotencyKey());
-        return new Request("POST", wire.target(""), headers, body);
+        return new Request("POST", wire.target(""), headers(upload, "multipart/form-data; boundary=" + boundary), body);
     }
 
     /** As browsers write a name in a form. */

@@ -2,11 +2,19 @@ package dev.sluice.remote.http;
 
 import dev.sluice.remote.Remote;
 import dev.sluice.remote.settings.Endpoint;
+import dev.sluice.remote.settings.EndpointSettings;
 import dev.sluice.remote.settings.Place;
 import dev.sluice.remote.settings.RemoteLimits;
+import dev.sluice.remote.settings.RemoteSettings;
+import dev.sluice.remote.settings.RemoteType;
 import dev.sluice.remote.settings.Secret;
 import dev.sluice.remote.settings.ServerSettings;
+import dev.sluice.remote.settings.SettingsSection;
+import dev.sluice.remote.settings.UrlRemote;
 import io.vertx.core.Vertx;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -24,6 +32,9 @@ public record HttpSettings(
         RemoteLimits limits)
         implements ServerSettings {
 
+    public static final RemoteType TYPE = new RemoteType(
+            "http", HttpSettings::read, Map.of("http", HttpSettings::readUrl, "https", HttpSettings::readUrl));
+
     public enum Method {
         PUT,
         POST
@@ -36,7 +47,7 @@ public record HttpSettings(
 
     @Override
     public String type() {
-        return HttpType.TYPE.name();
+        return TYPE.name();
     }
 
     @Override
@@ -52,5 +63,39 @@ public record HttpSettings(
     @Override
     public Remote open(Vertx vertx) {
         return new HttpRemote(vertx, this);
+    }
+
+    private static UrlRemote readUrl(UrlRemote.Url url) {
+        Endpoint endpoint = url.applyTo(Endpoint.of(url.scheme() + "://" + url.rest()));
+        return new UrlRemote(of(UrlRemote.NAME, endpoint, url.limits()), "", List.of());
+    }
+
+    private static RemoteSettings read(String name, SettingsSection section, RemoteLimits limits) {
+        Endpoint endpoint = EndpointSettings.read(section);
+        Optional<String> formField = section.text("form-field");
+        Method method = section.value("method", text -> switch (text.toUpperCase(Locale.ROOT)) {
+                    case "PUT" -> Method.PUT;
+                    case "POST" -> Method.POST;
+                    default -> throw new IllegalArgumentException("'" + text + "' is neither PUT nor POST");
+                })
+                .orElse(formField.isPresent() ? Method.POST : Method.PUT);
+        if (formField.isPresent() && method != Method.POST) {
+            throw section.bad("form-field", "a form needs the method POST");
+        }
+        if (formField.isPresent() && endpoint.headers().containsKey("Content-Type")) {
+            throw section.bad("form-field", "a form has a Content-Type of its own; leave that header out");
+        }
+        Optional<Secret> webhookSecret = section.value("webhook-secret", text -> {
+            var secret = new Secret(text);
+            var _ = new WebhookKey(secret);
+            return secret;
+        });
+        if (webhookSecret.isPresent() && !WebhookKey.isStandard(webhookSecret.get())) {
+            section.warn(
+                    "webhook-secret",
+                    "without the prefix whsec_ its text is the key, which the Standard Webhooks libraries would decode"
+                            + " as Base64 and fail to verify; give them whsec_ and the Base64 of this secret");
+        }
+        return new HttpSettings(name, endpoint, method, formField, webhookSecret, limits);
     }
 }

@@ -288,7 +288,7 @@ public final class Throttle {
             long due = next;
             alarm = due;
             CompletableFuture.delayedExecutor(due - now, TimeUnit.NANOSECONDS, Thread::startVirtualThread)
-                    .execute(() -> ring(due));
+                    .execute(() -> onAlarm(due));
         }
         if (allowed != slots) {
             slots = allowed;
@@ -296,7 +296,7 @@ public final class Throttle {
         }
     }
 
-    private void ring(long due) {
+    private void onAlarm(long due) {
         synchronized (lock) {
             if (alarm == due) {
                 alarm = ThrottlePolicy.NEVER;

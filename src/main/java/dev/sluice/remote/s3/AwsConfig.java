@@ -7,7 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import software.amazon.awssdk.profiles.Profile;
 import software.amazon.awssdk.profiles.ProfileFile;
@@ -152,12 +152,8 @@ public final class AwsConfig {
         try {
             return ProfileFile.builder().content(textOf(file)).type(type).build();
         } catch (RuntimeException e) {
-            String where = LINE_NUMBER
-                    .matcher(String.valueOf(e.getMessage()))
-                    .results()
-                    .map(MatchResult::group)
-                    .findFirst()
-                    .orElse("in it");
+            Matcher line = LINE_NUMBER.matcher(String.valueOf(e.getMessage()));
+            String where = line.find() ? line.group() : "in it";
             throw new IllegalArgumentException("the AWS file " + file + " has a mistake " + where);
         }
     }

@@ -7,6 +7,7 @@ import dev.sluice.remote.FailureException;
 import dev.sluice.remote.Result;
 import dev.sluice.remote.capability.Upload;
 import dev.sluice.remote.limit.Throttle;
+import dev.sluice.remote.settings.Secret;
 import dev.sluice.remote.wire.Body;
 import dev.sluice.remote.wire.FailureClassifier;
 import dev.sluice.remote.wire.Reply;
@@ -46,10 +47,9 @@ final class Bucket implements AutoCloseable {
         this.settings = settings;
         signer = new Signer(settings.region());
         chain = settings.keys().isEmpty() ? new DefaultChain() : null;
-        settings.endpoint()
-                .headers()
-                .forEach((name, value) ->
-                        (OF_AN_OBJECT.matcher(name).matches() ? ofObjects : ofAllRequests).put(name, value.reveal()));
+        Map<String, Secret> headers = settings.endpoint().headers();
+        headers.forEach((name, value) ->
+                (OF_AN_OBJECT.matcher(name).matches() ? ofObjects : ofAllRequests).put(name, value.reveal()));
         wire = new Wire(vertx, settings.endpoint(), throttle, this::sign);
     }
 
@@ -84,7 +84,7 @@ final class Bucket implements AutoCloseable {
 
     /** The failure for an answer that is not the expected one, whatever its status. */
     <T> Result<T> failed(Reply reply) {
-        Failure failure = sort(reply, S3Document.of(reply));
+        Failure failure = classify(reply, S3Document.of(reply));
         if (failure instanceof Failure.Refused && chain != null) {
             chain.close();
         }
@@ -112,7 +112,7 @@ final class Bucket implements AutoCloseable {
         signer.sign(request.method(), request.target(), headers, keys, Instant.now());
     }
 
-    private Failure sort(Reply reply, S3Document error) {
+    private Failure classify(Reply reply, S3Document error) {
         FailureClassifier failures = wire.failures();
         String code = failures.quote(error.code());
         String region = error.field("Region").isEmpty() ? reply.header("x-amz-bucket-region") : error.field("Region");

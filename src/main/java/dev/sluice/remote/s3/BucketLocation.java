@@ -51,14 +51,10 @@ public record BucketLocation(Endpoint endpoint, String region, List<String> warn
     /** At a store, or without one on AWS. */
     static BucketLocation at(Optional<String> store, String bucket, Optional<String> region, AddressingStyle style) {
         String signedFor = region.orElse(S3Settings.DEFAULT_REGION);
-        return new BucketLocation(
-                S3Settings.bucketEndpoint(bucket, signedFor, store, style),
-                signedFor,
-                store
-                        .filter(_ -> style == AddressingStyle.AUTO)
-                        .flatMap(url -> S3Settings.bucketInEndpoint(bucket, url))
-                        .stream()
-                        .toList());
+        Endpoint endpoint = S3Settings.bucketEndpoint(bucket, signedFor, store, style);
+        Optional<String> warning = store.filter(_ -> style == AddressingStyle.AUTO)
+                .flatMap(url -> S3Settings.bucketInEndpoint(bucket, url));
+        return new BucketLocation(endpoint, signedFor, warning.stream().toList());
     }
 
     private static BucketLocation at(

@@ -94,10 +94,10 @@ final class CredentialsFailure {
     private static List<String> knownSecrets(AwsConfig config) {
         Optional<String> webIdentity =
                 config.setting(AWS_WEB_IDENTITY_TOKEN_FILE).map(file -> AwsConfig.textOf(Path.of(file)));
-        return Stream.concat(
-                        webIdentity.stream(),
-                        Stream.of(AWS_SECRET_ACCESS_KEY, AWS_SESSION_TOKEN, AWS_CONTAINER_AUTHORIZATION_TOKEN)
-                                .flatMap(setting -> config.setting(setting).stream()))
+        Stream<String> configured = Stream.of(
+                        AWS_SECRET_ACCESS_KEY, AWS_SESSION_TOKEN, AWS_CONTAINER_AUTHORIZATION_TOKEN)
+                .flatMap(setting -> config.setting(setting).stream());
+        return Stream.concat(webIdentity.stream(), configured)
                 .map(String::strip)
                 .filter(secret -> !secret.isEmpty())
                 .toList();

@@ -92,14 +92,12 @@ final class MultipartUpload {
         long partSize = partSize(source.size(), minPartSize);
         Map<String, String> headers = bucket.describe(upload);
         headers.put(MARK, mark);
-        String id = bucket.<String>send(
-                        bucket.request(
-                                "POST", upload.path(), "uploads=", headers, Body.of(new byte[0], this::progress)),
-                        lane,
-                        reply -> {
-                            String given = S3Document.of(reply).field("UploadId");
-                            return reply.ok() && !given.isEmpty() ? new Result.Ok<>(given) : bucket.failed(reply);
-                        })
+        Request request =
+                bucket.request("POST", upload.path(), "uploads=", headers, Body.of(new byte[0], this::progress));
+        String id = bucket.<String>send(request, lane, reply -> {
+                    String given = S3Document.of(reply).field("UploadId");
+                    return reply.ok() && !given.isEmpty() ? new Result.Ok<>(given) : bucket.failed(reply);
+                })
                 .orThrow();
         var plan = new Plan(id, partSize, source.version());
         upload.checkpoint().begin(plan);
@@ -160,7 +158,7 @@ final class MultipartUpload {
                     "partNumber=" + number + "&" + query(plan),
                     Map.of("Content-MD5", Hashing.contentMd5(md5), Signer.BODY_DIGEST, Signer.UNSIGNED_BODY),
                     Body.of(source, offsetOf(number, plan), sizeOf(number, plan), this::progress));
-            Optional<String> etag = persist(request, this::etagOf);
+            Optional<String> etag = sendWithRetries(request, this::etagOf);
             if (etag.isEmpty()) {
                 gone = true;
                 return;
@@ -191,7 +189,7 @@ final class MultipartUpload {
         byte[] body = xml.append("</CompleteMultipartUpload>").toString().getBytes(UTF_8);
         var headers = Map.of("Content-Type", "application/xml", Signer.BODY_DIGEST, Digests.sha256Hex(body));
         Body list = Body.of(body, _ -> progress(0));
-        return persist(bucket.request("POST", upload.path(), query(plan), headers, list), reply -> {
+        return sendWithRetries(bucket.request("POST", upload.path(), query(plan), headers, list), reply -> {
             S3Document answer = S3Document.of(reply);
             if (reply.ok() && answer.root().equals("CompleteMultipartUploadResult")) {
                 return new Result.Ok<>(true);
@@ -204,7 +202,7 @@ final class MultipartUpload {
 
     /** Credentials that may only write cannot look, and then the file goes again. */
     private boolean objectIsOurs() throws FailureException, InterruptedException {
-        return persist(
+        return sendWithRetries(
                 bucket.request("HEAD", upload.path(), ""),
                 reply -> reply.ok() || reply.status() == 403 || reply.status() == 404
                         ? new Result.Ok<>(reply.header(MARK).equals(mark)
@@ -213,7 +211,7 @@ final class MultipartUpload {
     }
 
     /** After a refusal it is the throttle that makes us wait. Neither wait holds a slot. */
-    private <T> T persist(Request request, Function<Reply, Result<T>> classify)
+    private <T> T sendWithRetries(Request request, Function<Reply, Result<T>> classify)
             throws FailureException, InterruptedException {
         int faults = 0;
         int refusals = 0;

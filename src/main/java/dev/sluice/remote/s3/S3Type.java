@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The type {@code s3}. */
 public final class S3Type {
     public static final RemoteType TYPE = new RemoteType("s3", S3Type::read, Map.of("s3", S3Type::readUrl));
 
@@ -63,13 +62,8 @@ public final class S3Type {
         var parts = new S3Settings.Parts(
                 partSize(section, "multipart-threshold").orElse(S3Settings.Parts.DEFAULT.threshold()),
                 partSize(section, "part-size").orElse(S3Settings.Parts.DEFAULT.size()));
-        return new S3Settings(
-                name,
-                EndpointSettings.withConnection(section, withStorage(section, location.endpoint())),
-                location.region(),
-                keys,
-                parts,
-                limits);
+        Endpoint endpoint = EndpointSettings.withConnection(section, withStorage(section, location.endpoint()));
+        return new S3Settings(name, endpoint, location.region(), keys, parts, limits);
     }
 
     /** S3 would turn down each file for a value in another letter case, or for a key without its kind of encryption. */
@@ -86,13 +80,11 @@ public final class S3Type {
         if (hasKey && encryption.equals(Optional.of("AES256"))) {
             throw section.bad("kms-key-id", "goes with the encryption aws:kms, not AES256");
         }
+        Endpoint withKind = encryption
+                .map(it -> bucket.withHeader("x-amz-server-side-encryption", it))
+                .orElse(bucket);
         Endpoint encrypted = EndpointSettings.withHeader(
-                section,
-                encryption
-                        .map(it -> bucket.withHeader("x-amz-server-side-encryption", it))
-                        .orElse(bucket),
-                "kms-key-id",
-                "x-amz-server-side-encryption-aws-kms-key-id");
+                section, withKind, "kms-key-id", "x-amz-server-side-encryption-aws-kms-key-id");
         return section.value(
                         "storage-class",
                         text -> encrypted.withHeader("x-amz-storage-class", text.toUpperCase(Locale.ROOT)))
@@ -110,10 +102,8 @@ public final class S3Type {
             return Optional.empty();
         }
         String both = "give both access-key and secret-key, or neither for the default chain";
-        return Optional.of(new S3Settings.Keys(
-                new Secret(section.required("access-key", both)),
-                new Secret(section.required("secret-key", both)),
-                token));
+        var accessKey = new Secret(section.required("access-key", both));
+        return Optional.of(new S3Settings.Keys(accessKey, new Secret(section.required("secret-key", both)), token));
     }
 
     private static Optional<S3Settings.Keys> keys(AwsConfig aws) {

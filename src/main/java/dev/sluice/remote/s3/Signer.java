@@ -63,13 +63,8 @@ final class Signer {
         });
         canonical.append('\n').append(names).append('\n').append(headers.get(BODY_DIGEST));
 
-        String toSign = ALGORITHM
-                + '\n'
-                + moment.time
-                + '\n'
-                + moment.scope
-                + '\n'
-                + Digests.sha256Hex(canonical.toString().getBytes(UTF_8));
+        String digest = Digests.sha256Hex(canonical.toString().getBytes(UTF_8));
+        String toSign = String.join("\n", ALGORITHM, moment.time, moment.scope, digest);
         headers.put(
                 "Authorization",
                 ALGORITHM + " Credential=" + keys.accessKey().reveal() + '/' + moment.scope + ", SignedHeaders=" + names

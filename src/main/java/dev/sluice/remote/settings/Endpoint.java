@@ -129,13 +129,18 @@ public record Endpoint(URI url, Map<String, Secret> headers, Tls tls, Duration s
 
     /** The user's name, if it logs in with HTTP Basic authentication. */
     public Optional<String> username() {
-        Secret header = headers.get("Authorization");
-        if (header == null || !header.reveal().regionMatches(true, 0, BASIC, 0, BASIC.length())) {
+        return Optional.ofNullable(headers.get("Authorization"))
+                .flatMap(header -> basicLogin(header.reveal()))
+                .map(login -> login.split(":", 2)[0]);
+    }
+
+    /** The {@code user:password} in a header's value, if that is one of HTTP Basic authentication. */
+    public static Optional<String> basicLogin(String header) {
+        if (!header.regionMatches(true, 0, BASIC, 0, BASIC.length())) {
             return Optional.empty();
         }
         try {
-            byte[] login = Base64.getDecoder().decode(header.reveal().substring(BASIC.length()));
-            return Optional.of(new String(login, UTF_8).split(":", 2)[0]);
+            return Optional.of(new String(Base64.getDecoder().decode(header.substring(BASIC.length())), UTF_8));
         } catch (IllegalArgumentException notBase64) {
             return Optional.empty();
         }

@@ -19,17 +19,8 @@ public record RemoteLimits(
         Duration outageTimeout) {
     public static final int MAX_PARALLEL = 4096;
 
-    public static final RemoteLimits DEFAULT = new RemoteLimits(16, 10, 0, 0);
-
-    public RemoteLimits(int maxParallel, int maxAttempts, double maxRequestsPerSecond, long maxBytesPerSecond) {
-        this(
-                maxParallel,
-                maxAttempts,
-                maxRequestsPerSecond,
-                maxBytesPerSecond,
-                Duration.ofMinutes(1),
-                Duration.ofDays(1));
-    }
+    public static final RemoteLimits DEFAULT =
+            new RemoteLimits(16, 10, 0, 0, Duration.ofMinutes(1), Duration.ofDays(1));
 
     /** Reads the keys that every type takes. */
     public static RemoteLimits read(SettingsSection section) {

@@ -14,10 +14,6 @@ public record UrlRemote(RemoteSettings settings, String path, List<String> warni
     /** The name that such a remote has in locations. */
     public static final String NAME = "destination";
 
-    public UrlRemote(RemoteSettings settings) {
-        this(settings, "", List.of());
-    }
-
     /** Whether a destination is written as a URL, of whatever scheme. */
     public static boolean isUrl(String destination) {
         return destination.matches("(?s)[A-Za-z][A-Za-z0-9+.-]*://.*");

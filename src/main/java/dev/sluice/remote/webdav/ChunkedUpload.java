@@ -127,14 +127,11 @@ final class ChunkedUpload {
         if (reply.status() == 404 || (resumed && reply.status() == 400)) {
             return new Result.Ok<>(false);
         }
-        return switch (reply.status()) {
-            case 201, 204 -> new Result.Ok<>(true);
-            default ->
-                new Result.Failed<>(
-                        reply.ok()
-                                ? new Failure.Retryable("the MOVE of the chunks was answered with " + reply.status())
-                                : wire.failures().of(reply));
-        };
+        if (reply.ok() && reply.status() != 201 && reply.status() != 204) {
+            return new Result.Failed<>(
+                    new Failure.Retryable("the MOVE of the chunks was answered with " + reply.status()));
+        }
+        return wire.failures().expectSuccess(reply).map(_ -> true);
     }
 
     /** An empty body that still tells of its slot. */

@@ -3,7 +3,6 @@ package dev.sluice.remote.webdav;
 import dev.sluice.concurrent.flow.Lane;
 import dev.sluice.concurrent.reactor.Fibers;
 import dev.sluice.remote.FailureException;
-import dev.sluice.remote.wire.Body;
 import dev.sluice.remote.wire.Request;
 import dev.sluice.remote.wire.Wire;
 import java.util.LinkedHashMap;
@@ -64,20 +63,20 @@ final class Folders {
         }
     }
 
-    /** A mark of what is known now, for {@link #doubt}. */
-    synchronized long knowledge() {
+    /** A mark of what is known now, for {@link #invalidate}. */
+    synchronized long mark() {
         return learnt;
     }
 
     /** Whether the server has said since the mark that it made some folder, which was therefore missing. */
-    synchronized boolean createdSince(long knowledge) {
-        return lastCreated > knowledge;
+    synchronized boolean createdSince(long mark) {
+        return lastCreated > mark;
     }
 
     /** Forgets a folder and those above it, but for any that another transfer has made again since the mark. */
-    synchronized void doubt(String folder, long knowledge) {
+    synchronized void invalidate(String folder, long mark) {
         for (String above = folder; !above.equals("/"); above = parentOf(above)) {
-            if (known.getOrDefault(above, Long.MAX_VALUE) <= knowledge) {
+            if (known.getOrDefault(above, Long.MAX_VALUE) <= mark) {
                 known.remove(above);
             }
         }
@@ -101,11 +100,8 @@ final class Folders {
 
     /** Servers say in many ways that a folder is there already, so the PUT that follows is left to decide. */
     private int mkcol(String folder, Lane lane) throws FailureException, InterruptedException {
-        return wire.send(
-                        new Request("MKCOL", wire.withQuery(folder), Map.of(), Body.none()),
-                        lane,
-                        wire.failures()::expectAnswer)
-                .orThrow();
+        var request = new Request("MKCOL", wire.withQuery(folder));
+        return wire.send(request, lane, wire.failures()::expectAnswer).orThrow();
     }
 
     private synchronized boolean isKnown(String folder) {

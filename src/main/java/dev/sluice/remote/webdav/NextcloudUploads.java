@@ -15,18 +15,8 @@ import java.util.regex.Pattern;
 import software.amazon.awssdk.utils.http.SdkHttpUtils;
 
 /** The requests of Nextcloud's chunking, version 2. An upload is a folder among the user's uploads, named by its id. */
-final class NextcloudUploads {
+record NextcloudUploads(Wire wire, Endpoint endpoint, String uploads) {
     private static final Pattern FILES_OF_A_USER = Pattern.compile("(.*?/remote\\.php/dav)/files/([^/]+)/.*");
-
-    private final Wire wire;
-    private final Endpoint endpoint;
-    private final String uploads;
-
-    private NextcloudUploads(Wire wire, Endpoint endpoint, String uploads) {
-        this.wire = wire;
-        this.endpoint = endpoint;
-        this.uploads = uploads;
-    }
 
     /** Empty unless the endpoint's path is that of a user's files on Nextcloud. */
     static Optional<NextcloudUploads> at(Endpoint endpoint, Wire wire) {
@@ -52,8 +42,7 @@ final class NextcloudUploads {
 
     /** Success says whether there was such an upload. */
     Result<Boolean> abort(String id, Lane lane) throws InterruptedException {
-        return wire.send(
-                new Request("DELETE", target(id, ""), Map.of(), Body.none()), lane, wire.failures()::expectPresence);
+        return wire.send(new Request("DELETE", target(id, "")), lane, wire.failures()::expectPresence);
     }
 
     private String target(String id, String below) {

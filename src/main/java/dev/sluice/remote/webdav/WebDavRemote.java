@@ -46,22 +46,19 @@ public final class WebDavRemote extends Remote implements Capability.Write, Capa
 
     @Override
     public Result<Boolean> exists(String path, Lane lane) throws InterruptedException {
-        var head = new Request("HEAD", wire.target(path), Map.of(), Body.none());
-        return wire.send(head, lane, wire.failures()::expectPresence);
+        return wire.send(new Request("HEAD", wire.target(path)), lane, wire.failures()::expectPresence);
     }
 
     @Override
     public Result<String> check(Lane lane) throws InterruptedException {
         String root = wire.withQuery(settings.endpoint().root());
-        return wire.send(
-                new Request("PROPFIND", root, Map.of("Depth", "0"), Body.none()),
-                lane,
-                reply -> switch (reply.status()) {
-                    case 207 -> new Result.Ok<>("a WebDAV folder");
-                    case 404 -> new Result.Ok<>("no such folder yet; the first upload will try to make it");
-                    case 200, 204, 405, 501 -> withoutPropfind(reply);
-                    default -> new Result.Failed<>(wire.failures().of(reply));
-                });
+        var propfind = new Request("PROPFIND", root, Map.of("Depth", "0"), Body.none());
+        return wire.send(propfind, lane, reply -> switch (reply.status()) {
+            case 207 -> new Result.Ok<>("a WebDAV folder");
+            case 404 -> new Result.Ok<>("no such folder yet; the first upload will try to make it");
+            case 200, 204, 405, 501 -> withoutPropfind(reply);
+            default -> new Result.Failed<>(wire.failures().of(reply));
+        });
     }
 
     @Override
@@ -82,7 +79,7 @@ public final class WebDavRemote extends Remote implements Capability.Write, Capa
         }
         // Otherwise only the last request would show that the folder is missing.
         String folder = folders.of(upload.path());
-        folders.doubt(folder, folders.knowledge());
+        folders.invalidate(folder, folders.mark());
         folders.make(folder, lane);
         return new ChunkedUpload(wire, nextcloud.get(), upload, chunkSize, lane).send();
     }
@@ -97,7 +94,7 @@ public final class WebDavRemote extends Remote implements Capability.Write, Capa
         String folder = folders.of(upload.path());
         folders.make(folder, lane);
         for (int repairs = 0; ; repairs++) {
-            long knowledge = folders.knowledge();
+            long mark = folders.mark();
             boolean mayRepair = repairs < MAX_REPAIRS;
             var status = new AtomicInteger();
             Result<Boolean> stored = wire.send(put, lane, reply -> {
@@ -110,9 +107,9 @@ public final class WebDavRemote extends Remote implements Capability.Write, Capa
             if (!serverError && stored.orThrow()) {
                 return body.sha256();
             }
-            folders.doubt(folder, knowledge);
+            folders.invalidate(folder, mark);
             folders.make(folder, lane);
-            if (stored instanceof Result.Failed<Boolean>(Failure failure) && !folders.createdSince(knowledge)) {
+            if (stored instanceof Result.Failed<Boolean>(Failure failure) && !folders.createdSince(mark)) {
                 throw new FailureException(failure);
             }
         }

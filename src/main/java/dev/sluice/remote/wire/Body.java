@@ -5,6 +5,7 @@ import dev.sluice.remote.FailureException;
 import dev.sluice.remote.capability.Source;
 import dev.sluice.remote.capability.Upload;
 import dev.sluice.remote.limit.Throttle;
+import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.util.Objects;
 import java.util.function.LongConsumer;
@@ -92,11 +93,11 @@ public final class Body {
         if (content == null || length() == size) {
             return content;
         }
-        var all = new byte[(int) length()];
-        System.arraycopy(head, 0, all, 0, head.length);
-        System.arraycopy(content, 0, all, head.length, content.length);
-        System.arraycopy(tail, 0, all, head.length + content.length, tail.length);
-        return all;
+        return ByteBuffer.allocate((int) length())
+                .put(head)
+                .put(content)
+                .put(tail)
+                .array();
     }
 
     /** Reads the range into the sink, for as long as that wants more. */

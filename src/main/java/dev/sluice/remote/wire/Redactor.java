@@ -1,16 +1,12 @@
 package dev.sluice.remote.wire;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sluice.remote.settings.Endpoint;
 import dev.sluice.remote.settings.Secret;
 import java.net.URI;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -30,7 +26,9 @@ final class Redactor {
     Redactor(Endpoint endpoint) {
         for (Secret header : endpoint.headers().values()) {
             ofEndpoint.add(header.reveal());
-            passwordIn(header.reveal()).ifPresent(ofEndpoint::add);
+            Endpoint.basicLogin(header.reveal())
+                    .filter(_ -> header.reveal().startsWith("Basic "))
+                    .ifPresent(login -> ofEndpoint.add(login.substring(login.indexOf(':') + 1)));
         }
         URI url = endpoint.url();
         Stream.of(url.getRawQuery(), url.getQuery(), endpoint.loginInUrl().orElse(null))
@@ -58,17 +56,5 @@ final class Redactor {
         return line.codePointCount(0, line.length()) <= MAX_QUOTE
                 ? line
                 : line.substring(0, line.offsetByCodePoints(0, MAX_QUOTE)) + "...";
-    }
-
-    private static Optional<String> passwordIn(String header) {
-        if (!header.startsWith("Basic ")) {
-            return Optional.empty();
-        }
-        try {
-            String login = new String(Base64.getDecoder().decode(header.substring("Basic ".length())), UTF_8);
-            return Optional.of(login.substring(login.indexOf(':') + 1));
-        } catch (IllegalArgumentException notBase64) {
-            return Optional.empty();
-        }
     }
 }

@@ -18,6 +18,11 @@ public record Request(
         this(method, target, headers, body, ENOUGH_FOR_AN_ERROR, ReplyTimeout.SHORT);
     }
 
+    /** A request with no headers or body of its own, whose answer says little. */
+    public Request(String method, String target) {
+        this(method, target, Map.of(), Body.none());
+    }
+
     public Request with(ReplyTimeout otherTimeout) {
         return new Request(method, target, headers, body, maxReply, otherTimeout);
     }

@@ -45,11 +45,9 @@ public final class Wire implements AutoCloseable {
 
     /** A wire whose requests carry the endpoint's headers. */
     public Wire(Vertx vertx, Endpoint endpoint, Throttle throttle) {
-        this(
-                vertx,
-                endpoint,
-                throttle,
-                (headers, _) -> endpoint.headers().forEach((name, value) -> headers.put(name, value.reveal())));
+        this(vertx, endpoint, throttle, (headers, _) -> {
+            endpoint.headers().forEach((name, value) -> headers.put(name, value.reveal()));
+        });
     }
 
     /** A wire that leaves the endpoint's headers to the credentials. */
@@ -164,7 +162,7 @@ public final class Wire implements AutoCloseable {
             case Exchange.Answered(Reply reply) -> {
                 Result<T> result = classify.apply(reply);
                 if (result instanceof Result.Failed<T>(Failure.OfRemote _)) {
-                    yield permit.report(result, RetryAfter.of(reply, Instant.now()));
+                    yield permit.report(result, reply.retryAfter(Instant.now()));
                 }
                 // S3 denies a HEAD alike for a missing key and for wrong credentials, so that must end no outage.
                 if (result instanceof Result.Ok<T> && (reply.status() == 400 || reply.status() == 403)) {

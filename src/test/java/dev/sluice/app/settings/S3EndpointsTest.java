@@ -156,10 +156,14 @@ class S3EndpointsTest {
 
     private S3Settings named(String settings, String variables) throws IOException {
         SampleFiles.write(home, "sluice.yaml", "sluice: {remotes: {a: {type: s3, bucket: b, " + settings + "}}}");
-        return (S3Settings)
-                SettingsFile.load(Optional.of(home.resolve("sluice.yaml")), Map.of(), env(variables), warnings::add)
-                        .remotes()
-                        .getFirst();
+        return (S3Settings) SettingsFile.load(
+                        Optional.of(home.resolve("sluice.yaml")),
+                        Map.of(),
+                        env(variables),
+                        warnings::add,
+                        RemoteTypes.BUILT_IN)
+                .remotes()
+                .getFirst();
     }
 
     private Map<String, String> env(String variables) {

@@ -10,6 +10,7 @@ import dev.sluice.remote.settings.RemoteLimits;
 import dev.sluice.remote.settings.RemoteSettings;
 import dev.sluice.remote.settings.Secret;
 import dev.sluice.remote.webdav.WebDavSettings;
+import dev.sluice.testing.TestLimits;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -87,7 +88,7 @@ class SettingsFileTest {
         assertThat(settings.remotes().get(0))
                 .isEqualTo(new FileSettings("photos", folder.resolveSibling("photos"), false, RemoteLimits.DEFAULT));
         var partner = (HttpSettings) settings.remotes().get(1);
-        assertThat(partner.limits()).isEqualTo(new RemoteLimits(10, 10, 0.5, 20 << 20));
+        assertThat(partner.limits()).isEqualTo(TestLimits.of(10, 10, 0.5, 20 << 20));
         assertThat(partner.endpoint().headers()).containsEntry("authorization", new Secret("Bearer " + PASSWORD));
         assertThat(((WebDavSettings) settings.remotes().get(2)).endpoint().headers())
                 .containsEntry("Authorization", new Secret("Basic YWRhOjAwNw=="));

@@ -72,7 +72,8 @@ class FoldersTest extends OnReceiver {
     }
 
     private void serve(int limit, int exists) {
-        open(new WebDavSettings("dav", Endpoint.of(receiver.url() + "/dav"), limit(limit)));
+        open(new WebDavSettings(
+                "dav", Endpoint.of(receiver.url() + "/dav"), WebDavSettings.DEFAULT_CHUNK_SIZE, limit(limit)));
         receiver.script(request -> {
             String parent = request.path().replaceFirst("[^/]+/?$", "");
             if (!parent.isEmpty() && !folders.contains(parent)) {

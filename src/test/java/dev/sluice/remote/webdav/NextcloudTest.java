@@ -48,7 +48,8 @@ class NextcloudTest extends OnReceiver {
 
     @Test
     void aBigFilePassesAServerThatLimitsItsBodies() throws Exception {
-        open(new WebDavSettings("cloud", Endpoint.of(receiver.url() + "/" + FILES), limit(1)));
+        open(new WebDavSettings(
+                "cloud", Endpoint.of(receiver.url() + "/" + FILES), WebDavSettings.DEFAULT_CHUNK_SIZE, limit(1)));
         receiver.script(
                 request -> request.method().equals("PUT") && Long.parseLong(request.header("Content-Length")) > 32 << 20
                         ? Answer.early(413)

@@ -62,6 +62,8 @@ class NginxTest {
     }
 
     private Bench open(String url) {
-        return new Bench(new WebDavSettings("dav", Endpoint.of(url), RemoteLimits.DEFAULT), folder);
+        return new Bench(
+                new WebDavSettings("dav", Endpoint.of(url), WebDavSettings.DEFAULT_CHUNK_SIZE, RemoteLimits.DEFAULT),
+                folder);
     }
 }
