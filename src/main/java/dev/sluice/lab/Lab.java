@@ -29,20 +29,9 @@ public class Lab {
 
     public static <T> T required(String name, @Nullable T value) {
         if (value == null) {
-            throw invalid(name + " is required");
+            throw Rejection.invalid(name + " is required");
         }
         return value;
-    }
-
-    public static int within(String name, long value, int min, int max) {
-        if (value < min || value > max) {
-            throw invalid(name + " must be from " + min + " to " + max + ", not " + value);
-        }
-        return (int) value;
-    }
-
-    public static Rejection invalid(String detail) {
-        return new Rejection(Code.INVALID_REQUEST, detail);
     }
 
     public static long millisSince(long startNanos) {

@@ -6,6 +6,7 @@ import dev.sluice.concurrent.flow.Work;
 import dev.sluice.concurrent.reactor.Fibers;
 import dev.sluice.concurrent.reactor.Reactor;
 import dev.sluice.engine.job.EnumNames;
+import dev.sluice.engine.job.Rejection;
 import dev.sluice.web.memory.MemoryBudget;
 import io.smallrye.common.annotation.RunOnVirtualThread;
 import io.vertx.core.Vertx;
@@ -96,7 +97,8 @@ public class MaxParallelRoute {
             description = "A callback cannot wait, so one that adds past the limit gets 400 with the flow's error.")
     public Report run(@Nullable Request body) throws InterruptedException {
         Request request = Lab.required("A JSON body", body);
-        int limit = Lab.within("maxParallel", Lab.required("maxParallel", request.maxParallel()), 1, MAX_TASKS);
+        int limit =
+                Rejection.checkRange("maxParallel", Lab.required("maxParallel", request.maxParallel()), 1, MAX_TASKS);
         List<Duration> durations = durations(Lab.required("durationsMs", request.durationsMs()), limit);
         Via via = EnumNames.parse(Via.class, "via", Objects.requireNonNullElse(request.via(), "add"));
         Producer producer =
@@ -119,14 +121,14 @@ public class MaxParallelRoute {
     }
 
     private static List<Duration> durations(List<@Nullable Integer> millis, int limit) {
-        Lab.within("The number of durationsMs", millis.size(), 0, MAX_TASKS);
+        Rejection.checkRange("The number of durationsMs", millis.size(), 0, MAX_TASKS);
         var durations = new ArrayList<Duration>();
         for (Integer each : millis) {
-            durations.add(Duration.ofMillis(
-                    Lab.within("Each of durationsMs", Lab.required("Each of durationsMs", each), 0, MAX_MILLIS)));
+            durations.add(Duration.ofMillis(Rejection.checkRange(
+                    "Each of durationsMs", Lab.required("Each of durationsMs", each), 0, MAX_MILLIS)));
         }
         long sum = durations.stream().mapToLong(Duration::toMillis).sum();
-        Lab.within("The sum of durationsMs over maxParallel", sum / limit, 0, MAX_MILLIS);
+        Rejection.checkRange("The sum of durationsMs over maxParallel", sum / limit, 0, MAX_MILLIS);
         return durations;
     }
 
@@ -151,7 +153,7 @@ public class MaxParallelRoute {
                     tasks.add(via == Via.ADD ? flow.add(work) : flow.queue(work));
                 }
             } catch (IllegalStateException pastTheLimit) {
-                throw Lab.invalid(Objects.requireNonNull(pastTheLimit.getMessage()));
+                throw Rejection.invalid(Objects.requireNonNull(pastTheLimit.getMessage()));
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
             }
@@ -159,10 +161,8 @@ public class MaxParallelRoute {
         }
 
         Report report() {
-            return new Report(
-                    Lab.millisSince(start),
-                    peak,
-                    tasks.stream().map(task -> task.result().join()).toList());
+            List<Span> spans = tasks.stream().map(task -> task.result().join()).toList();
+            return new Report(Lab.millisSince(start), peak, spans);
         }
 
         private Span sleep(Duration duration) throws InterruptedException {

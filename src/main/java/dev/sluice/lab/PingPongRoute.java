@@ -5,6 +5,7 @@ import dev.sluice.concurrent.io.Backend;
 import dev.sluice.concurrent.io.PingPong;
 import dev.sluice.concurrent.io.Selector;
 import dev.sluice.engine.job.EnumNames;
+import dev.sluice.engine.job.Rejection;
 import dev.sluice.web.memory.MemoryBudget;
 import io.smallrye.common.annotation.RunOnVirtualThread;
 import jakarta.ws.rs.POST;
@@ -80,9 +81,10 @@ public class PingPongRoute {
         Request request = Lab.required("A JSON body", body);
         Backend backend =
                 EnumNames.parse(Backend.class, "transport", Objects.requireNonNullElse(request.transport(), "nio"));
-        int pairs = Lab.within("pairs", Objects.requireNonNullElse(request.pairs(), 10), 1, MAX_PAIRS);
-        int seconds = Lab.within("seconds", Objects.requireNonNullElse(request.seconds(), 1), 1, MAX_SECONDS);
-        int churnMs = Lab.within("churnMs", Objects.requireNonNullElse(request.churnMs(), 0), 0, MAX_SECONDS * 1_000);
+        int pairs = Rejection.checkRange("pairs", Objects.requireNonNullElse(request.pairs(), 10), 1, MAX_PAIRS);
+        int seconds = Rejection.checkRange("seconds", Objects.requireNonNullElse(request.seconds(), 1), 1, MAX_SECONDS);
+        int churnMs = Rejection.checkRange(
+                "churnMs", Objects.requireNonNullElse(request.churnMs(), 0), 0, MAX_SECONDS * 1_000);
         requireDescriptors(pairs);
 
         try (var _ = budget.take(Math.max(pairs, MIN_SHARE), BYTES_PER_PAIR);
@@ -101,7 +103,7 @@ public class PingPongRoute {
         try {
             return Selector.open(backend);
         } catch (UnsupportedOperationException unavailable) {
-            throw Lab.invalid(Objects.requireNonNull(unavailable.getMessage()));
+            throw Rejection.invalid(Objects.requireNonNull(unavailable.getMessage()));
         }
     }
 
@@ -110,7 +112,7 @@ public class PingPongRoute {
         if (ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean system) {
             long max = (system.getMaxFileDescriptorCount() - system.getOpenFileDescriptorCount()) / 3;
             if (pairs > max) {
-                throw Lab.invalid("The limit on open files leaves room for " + max + " pairs, not " + pairs);
+                throw Rejection.invalid("The limit on open files leaves room for " + max + " pairs, not " + pairs);
             }
         }
     }

@@ -2,6 +2,7 @@ package dev.sluice.lab;
 
 import dev.sluice.concurrent.reactor.Fibers;
 import dev.sluice.concurrent.routine.Routines;
+import dev.sluice.engine.job.Rejection;
 import dev.sluice.web.memory.MemoryBudget;
 import io.smallrye.common.annotation.RunOnVirtualThread;
 import io.vertx.core.Vertx;
@@ -57,9 +58,10 @@ public class RoutinesRoute {
     @Operation(operationId = "runRoutines", summary = "Make UUIDs in many routines")
     public Report run(@Nullable Request body) throws InterruptedException {
         Request request = Lab.required("A JSON body", body);
-        int count = Lab.within("routines", Objects.requireNonNullElse(request.routines(), 1_000), 1, MAX_ROUTINES);
-        int steps = Lab.within("steps", Objects.requireNonNullElse(request.steps(), 10), 0, MAX_RESULTS);
-        Lab.within("routines times steps", (long) count * steps, 0, MAX_RESULTS);
+        int count = Rejection.checkRange(
+                "routines", Objects.requireNonNullElse(request.routines(), 1_000), 1, MAX_ROUTINES);
+        int steps = Rejection.checkRange("steps", Objects.requireNonNullElse(request.steps(), 10), 0, MAX_RESULTS);
+        Rejection.checkRange("routines times steps", (long) count * steps, 0, MAX_RESULTS);
 
         long start = System.nanoTime();
         try (var _ = budget.take(Math.max(count, MAX_ROUTINES / 100), BYTES_PER_ROUTINE);

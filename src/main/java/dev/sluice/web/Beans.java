@@ -16,6 +16,9 @@ import jakarta.inject.Singleton;
 import jakarta.interceptor.Interceptor;
 import java.util.Map;
 import java.util.Optional;
+import org.eclipse.microprofile.health.HealthCheck;
+import org.eclipse.microprofile.health.HealthCheckResponse;
+import org.eclipse.microprofile.health.Readiness;
 
 /** Makes the plain objects below this package injectable, and ties the engine's life to the service's. */
 @Singleton
@@ -43,6 +46,14 @@ class Beans {
     @Singleton
     MemoryBudget memoryBudget() {
         return MemoryBudget.forHeap(Runtime.getRuntime().maxMemory());
+    }
+
+    /** The service is ready while its engine is in touch with the store. A remote's outage is no reason to turn callers away. */
+    @Produces
+    @Singleton
+    @Readiness
+    HealthCheck ready(Engine engine) {
+        return () -> HealthCheckResponse.named("engine").status(engine.ready()).build();
     }
 
     /** Comes after the other observers, so that nothing is sent if one of them finds that the service cannot start. */

@@ -52,19 +52,16 @@ class Metrics {
     }
 
     void register(@Observes StartupEvent event) {
-        gauge(
-                "sluice.spool.bytes",
-                "Size of the bodies in this node's spool",
-                Tags.empty(),
-                application.engine()::spoolSize);
-        gauge("sluice.request.memory.bytes", "Memory that requests have reserved", Tags.empty(), budget::used);
-        gauge("sluice.request.memory.max.bytes", "Memory that requests may reserve", Tags.empty(), budget::capacity);
+        var node = new Meters(registry, Tags.empty());
+        node.gauge("sluice.spool.bytes", "Size of the bodies in this node's spool", application.engine()::spoolSize);
+        node.gauge("sluice.request.memory.bytes", "Memory that requests have reserved", budget::used);
+        node.gauge("sluice.request.memory.max.bytes", "Memory that requests may reserve", budget::capacity);
         application.remotes().forEach((name, remote) -> {
-            Tags tags = Tags.of("remote", name);
-            queue(name, tags);
-            slots(remote.throttle(), tags);
-            requests(remote.throttle(), tags);
-            files(application.engine().remotes().totals(name), tags);
+            Meters meters = node.with("remote", name);
+            queue(meters, name);
+            slots(meters, remote.throttle()::status);
+            requests(meters, remote.throttle());
+            files(meters, application.engine().remotes().totals(name));
         });
     }
 
@@ -75,57 +72,37 @@ class Metrics {
                 .forEach(registry::remove);
     }
 
-    private void queue(String remote, Tags tags) {
-        gauge("sluice.queue.files", "Files yet to be delivered", tags, () -> backlog(remote, Backlog::files));
-        gauge("sluice.queue.bytes", "Bytes yet to be delivered", tags, () -> backlog(remote, Backlog::bytes));
-        gauge(
+    private void queue(Meters meters, String remote) {
+        meters.gauge("sluice.queue.files", "Files yet to be delivered", () -> backlog(remote, Backlog::files));
+        meters.gauge("sluice.queue.bytes", "Bytes yet to be delivered", () -> backlog(remote, Backlog::bytes));
+        meters.gauge(
                 "sluice.queue.age.seconds",
                 "Longest wait among the files that are next in turn",
-                tags,
                 () -> backlog(remote, Metrics::age));
     }
 
-    private void slots(Throttle throttle, Tags tags) {
-        gauge(
-                "sluice.slots.active",
-                "Requests that this node has open",
-                tags,
-                () -> throttle.status().active());
-        gauge(
-                "sluice.slots.working.limit",
-                "Requests that the remote takes now",
-                tags,
-                () -> throttle.status().workingLimit());
-        gauge(
-                "sluice.slots.max.parallel",
-                "The remote's limit",
-                tags,
-                () -> throttle.status().maxParallel());
-        gauge(
-                "sluice.remote.held",
-                "1 while nothing but probes is sent to the remote",
-                tags,
-                () -> throttle.status().state() == RemoteStatus.State.HELD ? 1 : 0);
+    private static void slots(Meters meters, Supplier<RemoteStatus> status) {
+        Supplier<Number> active = () -> status.get().active();
+        Supplier<Number> workingLimit = () -> status.get().workingLimit();
+        Supplier<Number> maxParallel = () -> status.get().maxParallel();
+        Supplier<Number> held = () -> status.get().state() == RemoteStatus.State.HELD ? 1 : 0;
+        meters.gauge("sluice.slots.active", "Requests that this node has open", active);
+        meters.gauge("sluice.slots.working.limit", "Requests that the remote takes now", workingLimit);
+        meters.gauge("sluice.slots.max.parallel", "The remote's limit", maxParallel);
+        meters.gauge("sluice.remote.held", "1 while nothing but probes is sent to the remote", held);
     }
 
-    private void requests(Throttle throttle, Tags tags) {
+    private static void requests(Meters meters, Throttle throttle) {
         Timer latency = Timer.builder("sluice.request.duration")
                 .description("How long requests held their slots")
                 .serviceLevelObjectives(BUCKETS)
-                .tags(tags)
-                .register(registry);
-        Counter sent = Counter.builder("sluice.sent.bytes")
-                .description("Bytes sent, those of failed requests included")
-                .tags(tags)
-                .register(registry);
+                .tags(meters.tags)
+                .register(meters.registry);
+        Counter sent = meters.counter("sluice.sent.bytes", "Bytes sent, those of failed requests included");
         var counters = new EnumMap<RequestReport.Outcome, Counter>(RequestReport.Outcome.class);
         for (var outcome : RequestReport.Outcome.values()) {
-            counters.put(
-                    outcome,
-                    Counter.builder("sluice.requests")
-                            .description("Requests, by how they ended")
-                            .tags(tags.and("outcome", outcome.label()))
-                            .register(registry));
+            Meters ofOutcome = meters.with("outcome", outcome.label());
+            counters.put(outcome, ofOutcome.counter("sluice.requests", "Requests, by how they ended"));
         }
         throttle.onRequest(report -> {
             latency.record(report.duration());
@@ -134,34 +111,14 @@ class Metrics {
         });
     }
 
-    private void files(TransferCounters totals, Tags tags) {
+    private static void files(Meters meters, TransferCounters totals) {
         String ended = "Files, by how they ended";
-        count("sluice.files", ended, tags.and("outcome", "done"), totals, TransferCounters::done);
-        count("sluice.files", ended, tags.and("outcome", "skipped"), totals, TransferCounters::skipped);
-        count("sluice.files", ended, tags.and("outcome", "failed"), totals, TransferCounters::failed);
-        count(
-                "sluice.retries",
-                "Tries that went wrong and are to be repeated",
-                tags,
-                totals,
-                TransferCounters::retries);
-        count("sluice.delivered.bytes", "Size of the files delivered", tags, totals, TransferCounters::bytes);
-    }
-
-    private void gauge(String name, String description, Tags tags, Supplier<Number> value) {
-        Gauge.builder(name, value).description(description).tags(tags).register(registry);
-    }
-
-    private void count(
-            String name,
-            String description,
-            Tags tags,
-            TransferCounters totals,
-            ToDoubleFunction<TransferCounters> value) {
-        FunctionCounter.builder(name, totals, value)
-                .description(description)
-                .tags(tags)
-                .register(registry);
+        meters.with("outcome", "done").counter("sluice.files", ended, totals, TransferCounters::done);
+        meters.with("outcome", "skipped").counter("sluice.files", ended, totals, TransferCounters::skipped);
+        meters.with("outcome", "failed").counter("sluice.files", ended, totals, TransferCounters::failed);
+        meters.counter(
+                "sluice.retries", "Tries that went wrong and are to be repeated", totals, TransferCounters::retries);
+        meters.counter("sluice.delivered.bytes", "Size of the files delivered", totals, TransferCounters::bytes);
     }
 
     /** Not a number while the store is away: zero would pass for a drained queue. */
@@ -192,5 +149,27 @@ class Metrics {
         return since == null
                 ? 0
                 : Math.max(0, Duration.between(since, Instant.now()).toMillis() / 1000.0);
+    }
+
+    /** Registers meters with one set of labels. */
+    private record Meters(MeterRegistry registry, Tags tags) {
+        Meters with(String label, String value) {
+            return new Meters(registry, tags.and(label, value));
+        }
+
+        void gauge(String name, String description, Supplier<Number> value) {
+            Gauge.builder(name, value).description(description).tags(tags).register(registry);
+        }
+
+        Counter counter(String name, String description) {
+            return Counter.builder(name).description(description).tags(tags).register(registry);
+        }
+
+        <T> void counter(String name, String description, T source, ToDoubleFunction<T> value) {
+            FunctionCounter.builder(name, source, value)
+                    .description(description)
+                    .tags(tags)
+                    .register(registry);
+        }
     }
 }

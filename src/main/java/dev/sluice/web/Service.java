@@ -4,6 +4,7 @@ import dev.sluice.app.Application;
 import dev.sluice.app.StartupException;
 import dev.sluice.app.settings.Settings;
 import dev.sluice.app.settings.SettingsException;
+import io.netty.util.NetUtil;
 import io.quarkus.runtime.ApplicationLifecycleManager;
 import io.quarkus.runtime.LaunchMode;
 import io.quarkus.runtime.Quarkus;
@@ -36,13 +37,9 @@ public final class Service {
     /**
      * Serves until the process is told to stop. If it cannot start, it says why in one line on standard error.
      *
+     * @param whenListening gets the application and the service's URL
      * @return the exit code: 0, or 2 for bad settings, 75 if the port or the data folder is taken, and otherwise 1
      */
-    public static int run(Settings settings) {
-        return run(settings, (_, _) -> {});
-    }
-
-    /** Serves in the same way, and hands over the engine and the service's URL once it listens. */
     public static int run(Settings settings, BiConsumer<Application, URI> whenListening) {
         launch = new Launch(settings, whenListening);
         System.setProperty("quarkus.http.host", settings.host());
@@ -75,7 +72,7 @@ public final class Service {
         String line = switch (cause) {
             case QuarkusBindException _ ->
                 "Cannot listen on %s: the port is taken, or the address is not this machine's. Choose another with --port or --host"
-                        .formatted(authority(settings.host(), settings.port()));
+                        .formatted(NetUtil.toSocketAddressString(settings.host(), settings.port()));
             case UnknownHostException _ -> "Cannot listen on %s: there is no such host".formatted(settings.host());
             case SettingsException _, StartupException _ -> cause.getMessage();
             default -> "The service cannot start: " + cause;
@@ -86,10 +83,6 @@ public final class Service {
             case QuarkusBindException _, StartupException.InUse _ -> TRY_AGAIN;
             default -> FAILED;
         };
-    }
-
-    private static String authority(String host, int port) {
-        return (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":" + port;
     }
 
     /** What the main thread does once the port is open. */
@@ -105,7 +98,8 @@ public final class Service {
         @Override
         public int run(String... args) {
             Launch launched = Objects.requireNonNull(launch);
-            var url = URI.create("http://" + authority(launched.settings().host(), server.getPort()));
+            String host = launched.settings().host();
+            var url = URI.create("http://" + NetUtil.toSocketAddressString(host, server.getPort()));
             Logger.getLogger(Service.class).infof("Sluice is listening on %s", url);
             launched.whenListening().accept(application, url);
             Quarkus.waitForExit();

@@ -2,7 +2,7 @@ package dev.sluice.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.cli.command.Version;
+import dev.sluice.cli.command.SluiceCommand;
 import dev.sluice.testing.SampleFiles;
 import dev.sluice.testing.SluiceProcess;
 import java.io.IOException;
@@ -30,7 +30,7 @@ class ArchiveIT {
 
     @BeforeEach
     void unpack() throws IOException {
-        String name = new Version().getVersion()[0].replace(' ', '-');
+        String name = SluiceCommand.readVersion()[0].replace(' ', '-');
         Path home = Files.createDirectory(folder.resolve("some place"));
         run(
                 Map.of(),

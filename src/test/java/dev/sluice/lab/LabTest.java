@@ -6,8 +6,7 @@ import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.equalTo;
 
 import dev.sluice.concurrent.io.Backend;
-import dev.sluice.lab.styles.StyleReport;
-import dev.sluice.lab.styles.StyleReport.Event;
+import dev.sluice.lab.StyleReport.Event;
 import io.quarkus.test.junit.QuarkusTest;
 import io.restassured.http.ContentType;
 import io.restassured.response.ValidatableResponse;

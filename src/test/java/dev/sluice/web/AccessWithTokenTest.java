@@ -11,8 +11,6 @@ import dev.sluice.remote.settings.Secret;
 import dev.sluice.testing.Receiver.Answer;
 import dev.sluice.testing.TestService;
 import dev.sluice.web.Caller.Reply;
-import dev.sluice.web.access.Access;
-import dev.sluice.web.access.Token;
 import io.quarkus.test.junit.QuarkusTest;
 import io.quarkus.test.junit.QuarkusTestProfile;
 import io.quarkus.test.junit.TestProfile;

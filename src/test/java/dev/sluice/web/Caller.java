@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.engine.job.Code;
 import dev.sluice.engine.job.Job;
 import dev.sluice.engine.job.JobJson;
-import dev.sluice.web.problem.Problem;
 import io.restassured.RestAssured;
 import java.io.IOException;
 import java.net.InetAddress;

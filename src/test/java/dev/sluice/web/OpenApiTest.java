@@ -17,7 +17,6 @@ import dev.sluice.engine.view.Listing;
 import dev.sluice.engine.view.RemoteView;
 import dev.sluice.web.api.JobsResource;
 import dev.sluice.web.api.RemotesResource;
-import dev.sluice.web.problem.Problem;
 import io.quarkus.test.junit.QuarkusTest;
 import jakarta.ws.rs.HttpMethod;
 import jakarta.ws.rs.Path;

@@ -4,7 +4,6 @@ import dev.sluice.cli.terminal.Terminal;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 
-/** Prints the completion script. */
 @Command(name = "completion", description = "Prints a script that completes commands in bash and zsh.", footer = """
 
         Example, for ~/.bashrc:

@@ -22,7 +22,6 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Lists a service's jobs, or shows one. */
 @Command(name = "jobs", description = "Lists the service's jobs, or shows one with its failed files.", footer = """
 
         Examples:
@@ -63,14 +62,11 @@ public final class JobsCommand implements Callable<Integer> {
     static void tabulate(List<Job> jobs, Terminal terminal) {
         var table = new Table("ID", "STATE", "DONE", "FAILED", "SIZE", "TO");
         for (Job job : jobs) {
-            table.add(
-                    job.id(),
-                    job.state().word(),
-                    HumanFormat.count(job.files().done() + job.files().skipped()) + "/"
-                            + HumanFormat.count(job.files().total()),
-                    HumanFormat.count(job.files().failed()),
-                    HumanFormat.size(job.bytes().total()),
-                    job.to().toString());
+            Job.FileCounts files = job.files();
+            String done = HumanFormat.count(files.done() + files.skipped()) + "/" + HumanFormat.count(files.total());
+            String failed = HumanFormat.count(files.failed());
+            String size = HumanFormat.size(job.bytes().total());
+            table.add(job.id(), job.state().word(), done, failed, size, job.to().toString());
         }
         table.print(terminal);
     }

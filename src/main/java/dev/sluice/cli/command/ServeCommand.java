@@ -50,6 +50,6 @@ public final class ServeCommand implements Callable<Integer> {
         Settings settings = settingsOptions.load(terminal, flags);
         // A broken page is reported now, in one line, and not from the depths of Quarkus's start.
         var _ = PageFiles.read(settings);
-        return Service.run(settings);
+        return Service.run(settings, (_, _) -> {});
     }
 }

@@ -1,7 +1,7 @@
 package dev.sluice.cli.command;
 
-import dev.sluice.cli.demo.DemoCommand;
-import dev.sluice.cli.demo.TrainCommand;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.cli.terminal.CommandException;
 import dev.sluice.cli.terminal.Exit;
 import dev.sluice.cli.terminal.Terminal;
@@ -9,7 +9,10 @@ import dev.sluice.engine.job.JobState;
 import dev.sluice.engine.job.Rejection;
 import dev.sluice.engine.job.Skip;
 import dev.sluice.remote.settings.Units;
+import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import picocli.CommandLine;
@@ -73,7 +76,7 @@ public final class SluiceCommand {
                 .addSubcommand(new SinkCommand(terminal))
                 .addSubcommand(new CompletionCommand(terminal))
                 .addSubcommand(new TrainCommand());
-        commands.getCommandSpec().versionProvider(new Version());
+        commands.getCommandSpec().versionProvider(SluiceCommand::readVersion);
         return commands.registerConverter(Duration.class, text -> convert(text, Units::duration))
                 .registerConverter(Size.class, text -> new Size(convert(text, Units::size)))
                 .registerConverter(Skip.class, text -> convert(text, Skip::parse))
@@ -92,6 +95,13 @@ public final class SluiceCommand {
     }
 
     public record Size(long bytes) {}
+
+    /** The version in the pom, which the build writes into a resource. */
+    public static String[] readVersion() throws IOException {
+        try (InputStream file = Objects.requireNonNull(SluiceCommand.class.getResourceAsStream("version.txt"))) {
+            return new String[] {"sluice " + new String(file.readAllBytes(), UTF_8).strip()};
+        }
+    }
 
     private static <T> T convert(String text, Function<String, T> parse) {
         try {

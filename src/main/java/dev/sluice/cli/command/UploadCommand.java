@@ -1,6 +1,7 @@
 package dev.sluice.cli.command;
 
 import dev.sluice.app.settings.Settings;
+import dev.sluice.cli.client.ServiceClient;
 import dev.sluice.cli.run.Destination;
 import dev.sluice.cli.run.DryRun;
 import dev.sluice.cli.run.LocalRun;
@@ -60,10 +61,10 @@ public final class UploadCommand implements Callable<Integer> {
             throw CommandException.usage("--max-parallel must be from 1 to " + RemoteLimits.MAX_PARALLEL);
         }
         try (var report = new RunReporter(terminal, options)) {
-            return (options.server == null
-                            ? here(report)
-                            : new ServiceUpload(terminal, options, options.server).run(report))
-                    .code;
+            if (options.server == null) {
+                return here(report).code;
+            }
+            return new ServiceUpload(terminal, options, new ServiceClient(options.server, terminal)).run(report).code;
         }
     }
 

@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /**
  * Where this process sends files: a remote, and a path on it.
@@ -23,9 +22,6 @@ import java.util.stream.Collectors;
  * @param warnings what to tell the user about a URL; those about a named remote come with the settings
  */
 public record Destination(RemoteSettings remote, String path, List<String> warnings) {
-    Destination(RemoteSettings remote, String path) {
-        this(remote, path, List.of());
-    }
 
     /** Reads DEST, which is a URL, a location or a folder's path. */
     public static Destination of(UploadOptions options, Supplier<Settings> settings, Map<String, String> env) {
@@ -47,26 +43,23 @@ public record Destination(RemoteSettings remote, String path, List<String> warni
         if (UploadOptions.isLocation(options.destination)) {
             Location location = Location.parse(options.destination);
             RemoteSettings remote = named(location, settings.get());
-            return new Destination(remote.withLimits(options.slowed(remote.limits())), location.path());
+            return new Destination(remote.withLimits(options.slowed(remote.limits())), location.path(), List.of());
         }
         Path folder = Path.of(options.destination).toAbsolutePath();
         if (Files.exists(folder) && !Files.isDirectory(folder)) {
             throw CommandException.usage(options.destination + " is a file, and DEST is the folder that files go into");
         }
-        return new Destination(new FileSettings(UrlRemote.NAME, folder, true, limits), "");
+        return new Destination(new FileSettings(UrlRemote.NAME, folder, true, limits), "", List.of());
     }
 
     static RemoteSettings named(Location location, Settings settings) {
-        return settings.remotes().stream()
-                .filter(remote -> remote.name().equals(location.remote()))
-                .findFirst()
-                .orElseThrow(() -> CommandException.usage(
-                        "There is no remote '%s'. The remotes are: %s. Write ./ before a local name"
-                                .formatted(
-                                        location.remote(),
-                                        settings.remotes().stream()
-                                                .map(RemoteSettings::name)
-                                                .collect(Collectors.joining(", ")))));
+        List<String> names =
+                settings.remotes().stream().map(RemoteSettings::name).toList();
+        if (!names.contains(location.remote())) {
+            throw CommandException.usage("There is no remote '%s'. The remotes are: %s. Write ./ before a local name"
+                    .formatted(location.remote(), String.join(", ", names)));
+        }
+        return settings.remotes().get(names.indexOf(location.remote()));
     }
 
     public Location location() {

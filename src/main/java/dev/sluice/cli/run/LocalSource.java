@@ -39,11 +39,10 @@ public final class LocalSource implements AutoCloseable {
             throw CommandException.usage("--files-from lists files below SRC, so SRC must be a folder");
         }
         // No configured remote has a dot in its name. A job keeps this one, so only the same list takes it up.
-        String name = options.filesFrom == null
-                ? "this.machine"
-                : "list."
-                        + StateFolder.digest(
-                                options.filesFrom.toAbsolutePath().normalize().toString());
+        Path listed = options.filesFrom == null
+                ? null
+                : options.filesFrom.toAbsolutePath().normalize();
+        String name = listed == null ? "this.machine" : "list." + StateFolder.digest(listed.toString());
         remote = new FileSettings(
                 name, folder ? path : Objects.requireNonNull(path.getParent()), false, RemoteLimits.DEFAULT);
         location = new Location(name, folder ? "" : String.valueOf(path.getFileName()));

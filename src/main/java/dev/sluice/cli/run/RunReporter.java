@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -138,15 +139,13 @@ public final class RunReporter implements AutoCloseable {
                     case FAILED -> "Failed";
                     case USAGE, TRY_AGAIN, INTERRUPTED -> "Stopped";
                 };
-        return "%s after %s: %s (%s) sent%s%s%s."
+        String sent = "%s (%s) sent"
                 .formatted(
-                        outcome,
-                        HumanFormat.time(elapsed()),
                         HumanFormat.files(files.done()),
-                        HumanFormat.size(job.bytes().done()),
-                        also(files.skipped(), "skipped"),
-                        also(failed, "failed"),
-                        also(files.queued() + files.active() + files.cancelled(), "left"));
+                        HumanFormat.size(job.bytes().done()));
+        long left = files.queued() + files.active() + files.cancelled();
+        String others = also(files.skipped(), "skipped") + also(failed, "failed") + also(left, "left");
+        return "%s after %s: %s%s.".formatted(outcome, HumanFormat.time(elapsed()), sent, others);
     }
 
     private static String also(long count, String what) {
@@ -175,12 +174,11 @@ public final class RunReporter implements AutoCloseable {
         noteRest(job.files().failed(), "failed; --failed-to lists them all");
         while (draft != null) {
             try {
-                Files.write(
-                        draft,
-                        page.items().stream()
-                                .map(file -> FileList.line(file.key()))
-                                .toList(),
-                        StandardOpenOption.APPEND);
+                List<String> lines = page.items().stream()
+                        .map(JobFile::key)
+                        .map(FileList::line)
+                        .toList();
+                Files.write(draft, lines, StandardOpenOption.APPEND);
             } catch (IOException e) {
                 throw CommandException.about(draft.toString(), e);
             }

@@ -23,16 +23,7 @@ import java.util.Optional;
  * An upload through a service. Local files are handed over by an engine in this process whose destination is the job's
  * route for bodies, so that part has the retries, the checks and the resumption of any other upload.
  */
-public final class ServiceUpload {
-    private final Terminal terminal;
-    private final UploadOptions options;
-    private final ServiceClient service;
-
-    public ServiceUpload(Terminal terminal, UploadOptions options, String url) {
-        this.terminal = terminal;
-        this.options = options;
-        this.service = new ServiceClient(url, terminal);
-    }
+public record ServiceUpload(Terminal terminal, UploadOptions options, ServiceClient service) {
 
     public Exit run(RunReporter report) throws InterruptedException {
         if (!options.headers.isEmpty() || options.tenant != null || options.settings.config != null) {
@@ -55,12 +46,9 @@ public final class ServiceUpload {
     private Exit handOver(LocalSource origin, Location to, RunReporter report) throws InterruptedException {
         var _ = new Filter(options.include, options.exclude);
         JobRequest whole = options.request(origin.location(), to);
-        var state = StateFolder.of(
-                terminal,
-                options,
-                origin.path().toString(),
-                service.address(),
-                JobJson.write(List.of(origin.location(), to, whole.include(), whole.exclude(), whole.skip())));
+        String selection =
+                JobJson.write(List.of(origin.location(), to, whole.include(), whole.exclude(), whole.skip()));
+        var state = StateFolder.of(terminal, options, origin.path().toString(), service.address(), selection);
         state.create();
         Path note = state.path().resolve("service-job");
         Optional<Job> earlier = stillOpen(note);
@@ -70,24 +58,16 @@ public final class ServiceUpload {
         boolean anew = earlier.isEmpty() || options.restart;
         Job job = anew ? remember(service.create(options.request(null, to)), note) : earlier.get();
 
-        var intake = new Destination(service.intake(job.id(), options.slowed(RemoteLimits.DEFAULT)), "");
+        var intake = new Destination(service.intake(job.id(), options.slowed(RemoteLimits.DEFAULT)), "", List.of());
         report.note("Handing the files to the service.");
         try (var run = new LocalRun(terminal, state, origin, intake, options.giveUpAfter)) {
-            run.start(
-                    JobRequest.of(
-                            intake.location(),
-                            origin.location(),
-                            null,
-                            null,
-                            options.include,
-                            options.exclude,
-                            null,
-                            null),
-                    anew);
+            var request = JobRequest.of(
+                    intake.location(), origin.location(), null, null, options.include, options.exclude, null, null);
+            run.start(request, anew);
             RunReporter.Ending handed = report.follow(run);
-            if (!handed.job().state().finished()
-                    || (handed.job().state() != JobState.SUCCEEDED
-                            && handed.job().files().failed() == 0)) {
+            Job sent = handed.job();
+            if (!sent.state().finished()
+                    || (sent.state() != JobState.SUCCEEDED && sent.files().failed() == 0)) {
                 return report.end(handed);
             }
         }

@@ -119,9 +119,7 @@ public record StateFolder(Path all, Path path, boolean used) {
     }
 
     private static boolean isOld(Path path) throws IOException {
-        return !Files.exists(path)
-                || Files.getLastModifiedTime(path)
-                        .toInstant()
-                        .isBefore(Instant.now().minus(KEPT));
+        FileTime cutoff = FileTime.from(Instant.now().minus(KEPT));
+        return !Files.exists(path) || Files.getLastModifiedTime(path).compareTo(cutoff) < 0;
     }
 }

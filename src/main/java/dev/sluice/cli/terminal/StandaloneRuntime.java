@@ -21,7 +21,7 @@ public final class StandaloneRuntime implements AutoCloseable {
             // The engine warns of failed files and held remotes, which the commands report in their own way.
             Logger.getLogger("dev.sluice").setLevel(Level.SEVERE);
             Logger.getLogger("io.agroal").setLevel(Level.SEVERE);
-            InitialConfigurator.DELAYED_HANDLER.setHandlers(new Handler[] {new Warnings(terminal)});
+            InitialConfigurator.DELAYED_HANDLER.setHandlers(new Handler[] {warningsTo(terminal)});
         }
         vertx = Vertx.vertx(new VertxOptions()
                 .setEventLoopPoolSize(Runtime.getRuntime().availableProcessors())
@@ -42,25 +42,21 @@ public final class StandaloneRuntime implements AutoCloseable {
         vertx.close().toCompletionStage().toCompletableFuture().join();
     }
 
-    private static final class Warnings extends Handler {
-        private final Terminal terminal;
-
-        Warnings(Terminal terminal) {
-            this.terminal = terminal;
-        }
-
-        @Override
-        public void publish(LogRecord entry) {
-            if (entry.getLevel().intValue() >= Level.WARNING.intValue()) {
-                String cause = entry.getThrown() == null ? "" : ": " + entry.getThrown();
-                terminal.tell("Warning: " + new SimpleFormatter().formatMessage(entry) + cause);
+    private static Handler warningsTo(Terminal terminal) {
+        return new Handler() {
+            @Override
+            public void publish(LogRecord entry) {
+                if (entry.getLevel().intValue() >= Level.WARNING.intValue()) {
+                    String cause = entry.getThrown() == null ? "" : ": " + entry.getThrown();
+                    terminal.tell("Warning: " + new SimpleFormatter().formatMessage(entry) + cause);
+                }
             }
-        }
 
-        @Override
-        public void flush() {}
+            @Override
+            public void flush() {}
 
-        @Override
-        public void close() {}
+            @Override
+            public void close() {}
+        };
     }
 }

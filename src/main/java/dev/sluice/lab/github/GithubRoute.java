@@ -3,6 +3,7 @@ package dev.sluice.lab.github;
 import dev.sluice.engine.job.Code;
 import dev.sluice.engine.job.EnumNames;
 import dev.sluice.engine.job.Rejection;
+import dev.sluice.lab.Lab;
 import dev.sluice.pages.Address;
 import dev.sluice.web.pages.Pages;
 import io.quarkus.qute.CheckedTemplate;
@@ -11,7 +12,6 @@ import io.smallrye.mutiny.Uni;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,8 +25,8 @@ import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
 /** A page of {@link News}, which says how long it took. */
-@Path("/api/v1/lab/github")
-@Tag(name = "Lab")
+@Path(Lab.ROOT + "/github")
+@Tag(name = Lab.TAG)
 public class GithubRoute {
     private static final int MAX_USERS = 16;
 
@@ -63,7 +63,7 @@ public class GithubRoute {
         return pages.html(() -> page -> {
             long start = System.nanoTime();
             Map<String, String> lines = page.use(news);
-            long elapsedMs = Duration.ofNanos(System.nanoTime() - start).toMillis();
+            long elapsedMs = Lab.millisSince(start);
             return Templates.news(lines, EnumNames.of(news.mode()), elapsedMs).render();
         });
     }
@@ -75,10 +75,10 @@ public class GithubRoute {
                 .distinct()
                 .toList();
         if (users.isEmpty() || users.size() > MAX_USERS) {
-            throw new Rejection(Code.INVALID_REQUEST, "users must be 1 to " + MAX_USERS + " names, between commas");
+            throw Rejection.invalid("users must be 1 to " + MAX_USERS + " names, between commas");
         }
         if (!users.stream().allMatch(user -> user.matches("[\\w-]{1,39}"))) {
-            throw new Rejection(Code.INVALID_REQUEST, "Each of users must be up to 39 letters, digits, - and _");
+            throw Rejection.invalid("Each of users must be up to 39 letters, digits, - and _");
         }
         return users;
     }

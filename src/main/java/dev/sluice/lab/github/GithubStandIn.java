@@ -14,15 +14,9 @@ import java.util.regex.Pattern;
  * last worked on {@code USER/project}, which holds the package {@code USER/package}, but for three: {@code plain} has no
  * composer.json, {@code quiet} has no events, and {@code nobody} does not exist.
  */
-public final class GithubStandIn {
+public record GithubStandIn(HttpServer server) {
     private static final Pattern EVENTS = Pattern.compile("/api/users/([\\w-]+)/events/public");
     private static final Pattern MANIFEST = Pattern.compile("/raw/([\\w-]+)/project/HEAD/composer\\.json");
-
-    private final HttpServer server;
-
-    private GithubStandIn(HttpServer server) {
-        this.server = server;
-    }
 
     /** Starts on a free port. Each answer comes after the latency. */
     public static CompletableFuture<GithubStandIn> start(Vertx vertx, Duration latency) {

@@ -29,6 +29,7 @@ import jakarta.ws.rs.core.MediaType;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -106,12 +107,9 @@ class FileRoutes {
     }
 
     private void addMany(RoutingContext context, String job) {
-        accept(
-                context,
-                Duration.ZERO,
-                body -> body.is(MediaType.MULTIPART_FORM_DATA)
-                        ? addForm(context, job, body)
-                        : addList(context, job, body));
+        Work add = body ->
+                body.is(MediaType.MULTIPART_FORM_DATA) ? addForm(context, job, body) : addList(context, job, body);
+        accept(context, Duration.ZERO, add);
     }
 
     private void getOne(RoutingContext context, String job, String key) {
@@ -161,7 +159,7 @@ class FileRoutes {
     /** Either header would make the bytes something other than the file. */
     private static void checkPlain(HttpServerRequest request) {
         if (request.headers().contains(HttpHeaders.CONTENT_RANGE)) {
-            throw new Rejection(Code.INVALID_REQUEST, "A file is sent whole: leave out Content-Range");
+            throw Rejection.invalid("A file is sent whole: leave out Content-Range");
         }
         String encoding = request.getHeader(HttpHeaders.CONTENT_ENCODING);
         if (encoding != null && !encoding.equalsIgnoreCase("identity")) {
@@ -194,26 +192,23 @@ class FileRoutes {
                     .onFailure(Rejection.class)
                     .recoverWithItem(job));
         }
-        answer(
-                context,
-                202,
-                accepted.invoke(
-                        job -> context.response().putHeader(HttpHeaders.LOCATION, JobsResource.PATH + "/" + job.id())));
+        Consumer<Job> locate =
+                job -> context.response().putHeader(HttpHeaders.LOCATION, JobsResource.PATH + "/" + job.id());
+        answer(context, 202, accepted.invoke(locate));
     }
 
     private static void answer(RoutingContext context, int status, Uni<?> result) {
         var loop = context.vertx().getOrCreateContext();
+        Consumer<String> send = text -> {
+            var _ = context.response()
+                    .setStatusCode(status)
+                    .putHeader(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_JSON)
+                    .end(text);
+        };
         Cancellable running = result.map(JobJson::write)
                 .emitOn(task -> loop.runOnContext(_ -> task.run()))
                 .subscribe()
-                .with(
-                        text -> {
-                            var _ = context.response()
-                                    .setStatusCode(status)
-                                    .putHeader(HttpHeaders.CONTENT_TYPE, MediaType.APPLICATION_JSON)
-                                    .end(text);
-                        },
-                        context::fail);
+                .with(send, context::fail);
         context.addEndHandler(_ -> running.cancel());
     }
 }

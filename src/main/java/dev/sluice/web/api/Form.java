@@ -51,7 +51,8 @@ final class Form implements MultipartParser.PartHandler {
     Form(String contentType, Opener opener) {
         this.opener = opener;
         String boundary = parameter(contentType, "boundary")
-                .orElseThrow(() -> invalid("The form's Content-Type has no boundary: let the client set that header"));
+                .orElseThrow(() ->
+                        Rejection.invalid("The form's Content-Type has no boundary: let the client set that header"));
         parser = MultipartParser.beginParse(this, boundary.getBytes(ISO_8859_1), ISO_8859_1.name());
     }
 
@@ -61,12 +62,12 @@ final class Form implements MultipartParser.PartHandler {
         try {
             parser.parse(chunk);
         } catch (IOException _) {
-            throw invalid("The headers of a part of the form cannot be read");
+            throw Rejection.invalid("The headers of a part of the form cannot be read");
         } finally {
             chunk = ByteBuffer.allocate(0);
         }
         if (sinceFile > MAX_BETWEEN_FILES) {
-            throw invalid("The form has over %d bytes that belong to no file".formatted(MAX_BETWEEN_FILES));
+            throw Rejection.invalid("The form has over %d bytes that belong to no file".formatted(MAX_BETWEEN_FILES));
         }
     }
 
@@ -77,7 +78,7 @@ final class Form implements MultipartParser.PartHandler {
 
     void checkComplete() {
         if (!parser.isComplete()) {
-            throw invalid("The form ends before its closing boundary");
+            throw Rejection.invalid("The form ends before its closing boundary");
         }
     }
 
@@ -85,7 +86,7 @@ final class Form implements MultipartParser.PartHandler {
     public void beginPart(CaseInsensitiveMap<String> headers) {
         String encoding = headers.getFirst("Content-Transfer-Encoding");
         if (encoding != null && !UNENCODED.contains(encoding.toLowerCase(Locale.ROOT))) {
-            throw invalid("A form's files are kept as they are sent: leave out Content-Transfer-Encoding");
+            throw Rejection.invalid("A form's files are kept as they are sent: leave out Content-Transfer-Encoding");
         }
         digests = new DigestCheck(name -> Objects.requireNonNullElse(headers.get(name), List.of()));
         key = key(Objects.requireNonNullElse(headers.getFirst("Content-Disposition"), ""));
@@ -110,9 +111,10 @@ final class Form implements MultipartParser.PartHandler {
                 .filter(name -> name.regionMatches(true, 0, EXTENDED, 0, EXTENDED.length()))
                 .map(name -> Escapes.decode(name.substring(EXTENDED.length()), Code.INVALID_KEY))
                 .or(() -> parameter(disposition, "filename").map(name -> Escapes.utf8(name, Code.INVALID_KEY)))
-                .orElseThrow(() -> invalid("The form's field '%s' is not a file. With curl, write -F file=@PATH"
-                        .formatted(
-                                Keys.abbreviate(parameter(disposition, "name").orElse("")))));
+                .orElseThrow(() ->
+                        Rejection.invalid("The form's field '%s' is not a file. With curl, write -F file=@PATH"
+                                .formatted(Keys.abbreviate(
+                                        parameter(disposition, "name").orElse("")))));
     }
 
     private static Optional<String> parameter(String header, String name) {
@@ -125,9 +127,5 @@ final class Form implements MultipartParser.PartHandler {
                         ? found.group(3).strip()
                         : found.group(2).replaceAll("\\\\([\"\\\\])", "$1"))
                 .findFirst();
-    }
-
-    private static Rejection invalid(String detail) {
-        return new Rejection(Code.INVALID_REQUEST, detail);
     }
 }

@@ -29,6 +29,7 @@ import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.time.Duration;
+import java.util.function.LongConsumer;
 import org.jboss.resteasy.reactive.RestHeader;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jboss.resteasy.reactive.RestResponse;
@@ -86,11 +87,8 @@ public class JobsResource {
             @RestQuery @Nullable String state, @RestQuery @Nullable String limit, @RestQuery @Nullable String cursor) {
         int count = Query.limit(limit);
         RequestMemory memory = RequestMemory.of(currentRequest);
-        return jobs.list(
-                Query.optional(state, JobState::parse),
-                count,
-                cursor,
-                size -> memory.reserve(PER_ITEM * count + RequestMemory.forJobs(size)));
+        LongConsumer reserve = size -> memory.reserve(PER_ITEM * count + RequestMemory.forJobs(size));
+        return jobs.list(Query.optional(state, JobState::parse), count, cursor, reserve);
     }
 
     /** Gives a Uni so that the wait ends when the caller hangs up. */

@@ -1,6 +1,5 @@
 package dev.sluice.web.api;
 
-import dev.sluice.engine.job.Code;
 import dev.sluice.engine.job.Rejection;
 import dev.sluice.engine.view.Listing;
 import dev.sluice.remote.settings.Units;
@@ -27,7 +26,7 @@ final class Query {
         try {
             return Objects.requireNonNullElse(optional(text, Integer::valueOf), USUAL_LIMIT);
         } catch (NumberFormatException _) {
-            throw new Rejection(Code.INVALID_REQUEST, "limit must be a whole number from 1 to " + Listing.MAX_LIMIT);
+            throw Rejection.invalid("limit must be a whole number from 1 to " + Listing.MAX_LIMIT);
         }
     }
 
@@ -36,7 +35,7 @@ final class Query {
             Duration asked = Objects.requireNonNullElse(optional(wait, Units::duration), Duration.ZERO);
             return asked.compareTo(MAX_WAIT) > 0 ? MAX_WAIT : asked;
         } catch (IllegalArgumentException _) {
-            throw new Rejection(Code.INVALID_REQUEST, "wait must be a duration such as 500ms, 30s or 5m");
+            throw Rejection.invalid("wait must be a duration such as 500ms, 30s or 5m");
         }
     }
 
@@ -44,7 +43,7 @@ final class Query {
         return switch (text == null ? "" : text.toLowerCase(Locale.ROOT)) {
             case "true" -> true;
             case "false", "" -> false;
-            default -> throw new Rejection(Code.INVALID_REQUEST, name + " must be true or false");
+            default -> throw Rejection.invalid(name + " must be true or false");
         };
     }
 }

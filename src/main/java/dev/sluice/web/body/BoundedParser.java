@@ -3,7 +3,6 @@ package dev.sluice.web.body;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.util.JsonParserDelegate;
-import dev.sluice.engine.job.Code;
 import dev.sluice.engine.job.Rejection;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +29,7 @@ final class BoundedParser extends JsonParserDelegate {
         JsonToken token = super.nextToken();
         bytes += PER_TOKEN + (long) Character.BYTES * getTextLength();
         if (bytes > maxBytes) {
-            throw new Rejection(
-                    Code.INVALID_REQUEST, "The JSON has far more values, or longer ones, than this request can use");
+            throw Rejection.invalid("The JSON has far more values, or longer ones, than this request can use");
         }
         return token;
     }

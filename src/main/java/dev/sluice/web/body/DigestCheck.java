@@ -52,10 +52,6 @@ public final class DigestCheck {
                     .filter(algorithm -> algorithm.key.equalsIgnoreCase(key))
                     .findFirst();
         }
-
-        MessageDigest start() {
-            return Digests.named(standardName);
-        }
     }
 
     private record Stated(String header, Algorithm algorithm, String base64) {}
@@ -103,8 +99,7 @@ public final class DigestCheck {
         Matcher member = MEMBER.matcher(text);
         for (int at = 0; at < text.length(); at = member.end()) {
             if (!member.region(at, text.length()).lookingAt()) {
-                throw new Rejection(
-                        Code.INVALID_REQUEST,
+                throw Rejection.invalid(
                         header + " must look like sha-256=:BASE64:, with the name in small letters and both colons");
             }
             members.put(member.group(1), member.group(2));
@@ -120,19 +115,18 @@ public final class DigestCheck {
                         .ifPresent(known -> expect(
                                 "Digest", known, element.substring(equals + 1).strip()));
             } else if (!element.isBlank()) {
-                throw new Rejection(Code.INVALID_REQUEST, "Digest must look like SHA-256=BASE64");
+                throw Rejection.invalid("Digest must look like SHA-256=BASE64");
             }
         }
     }
 
     private void expect(String header, Algorithm algorithm, String base64) {
-        int length = running.computeIfAbsent(algorithm, Algorithm::start).getDigestLength();
+        int length = running.computeIfAbsent(algorithm, it -> Digests.named(it.standardName))
+                .getDigestLength();
         byte[] digest = decode(base64);
         if (digest.length != length) {
-            throw new Rejection(
-                    Code.INVALID_REQUEST,
-                    "%s must give the %d bytes of the %s in base64, not in hex"
-                            .formatted(header, length, algorithm.standardName));
+            throw Rejection.invalid("%s must give the %d bytes of the %s in base64, not in hex"
+                    .formatted(header, length, algorithm.standardName));
         }
         stated.add(new Stated(header, algorithm, Base64.getEncoder().encodeToString(digest)));
     }

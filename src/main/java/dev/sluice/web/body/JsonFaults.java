@@ -8,7 +8,6 @@ import com.fasterxml.jackson.core.io.JsonEOFException;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
-import dev.sluice.engine.job.Code;
 import dev.sluice.engine.job.Keys;
 import dev.sluice.engine.job.Location;
 import dev.sluice.engine.job.Rejection;
@@ -36,7 +35,7 @@ final class JsonFaults {
                     ? rejection
                     : new Rejection(rejection.code(), "At " + field + ": " + rejection.detail());
         }
-        return new Rejection(Code.INVALID_REQUEST, sentence(cause, place.isEmpty() ? "The body" : "'" + place + "'"));
+        return Rejection.invalid(sentence(cause, place.isEmpty() ? "The body" : "'" + place + "'"));
     }
 
     /** What JSON has to hold for a value of this type. */
@@ -61,13 +60,11 @@ final class JsonFaults {
     private static String sentence(Throwable cause, String subject) {
         return switch (cause) {
             case UnrecognizedPropertyException unknown ->
-                "%s is not a known field. The fields there are: %s"
-                        .formatted(
-                                subject,
-                                unknown.getKnownPropertyIds().stream()
-                                        .map(String::valueOf)
-                                        .sorted()
-                                        .collect(Collectors.joining(", ")));
+                subject + " is not a known field. The fields there are: "
+                        + unknown.getKnownPropertyIds().stream()
+                                .map(String::valueOf)
+                                .sorted()
+                                .collect(Collectors.joining(", "));
             case MismatchedInputException mismatch -> subject + " must be " + kindOf(mismatch.getTargetType());
             case InputCoercionException _ -> subject + " is too large a number";
             case StreamConstraintsException _ ->

@@ -3,15 +3,14 @@ package dev.sluice.web.body;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.ObjectReader;
-import dev.sluice.engine.job.Code;
 import dev.sluice.engine.job.Rejection;
 import dev.sluice.engine.spool.Scratch;
 import dev.sluice.engine.spool.TimeSlice;
 import java.io.IOException;
 import java.util.AbstractCollection;
 import java.util.Iterator;
-import java.util.NoSuchElementException;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** A JSON list of objects that stays text. Each pass parses it again, so only one item is in memory at a time. */
 final class JsonList<T> extends AbstractCollection<T> {
@@ -27,7 +26,7 @@ final class JsonList<T> extends AbstractCollection<T> {
         this.text = text;
         var slice = new TimeSlice();
         int count = 0;
-        for (var items = new Items(); items.hasNext(); items.next()) {
+        for (T _ : this) {
             count++;
             slice.check();
         }
@@ -36,7 +35,12 @@ final class JsonList<T> extends AbstractCollection<T> {
 
     @Override
     public Iterator<T> iterator() {
-        return new Items();
+        BoundedParser parser = open();
+        return IntStream.iterate(0, index -> index + 1)
+                .mapToObj(index -> read(parser, index))
+                .takeWhile(Optional::isPresent)
+                .map(Optional::get)
+                .iterator();
     }
 
     @Override
@@ -44,55 +48,34 @@ final class JsonList<T> extends AbstractCollection<T> {
         return size;
     }
 
-    private final class Items implements Iterator<T> {
-        private final BoundedParser parser;
-        private @Nullable T next;
-        private int index;
-
-        Items() {
-            try {
-                parser = new BoundedParser(reader.createParser(text.read()), MAX_ITEM);
-                if (parser.nextToken() != JsonToken.START_ARRAY) {
-                    throw new Rejection(Code.INVALID_REQUEST, "The body must be a list, in JSON");
-                }
-            } catch (IOException e) {
-                throw JsonFaults.explain(e);
+    private BoundedParser open() {
+        try {
+            var parser = new BoundedParser(reader.createParser(text.read()), MAX_ITEM);
+            if (parser.nextToken() != JsonToken.START_ARRAY) {
+                throw Rejection.invalid("The body must be a list, in JSON");
             }
-            next = read();
+            return parser;
+        } catch (IOException e) {
+            throw JsonFaults.explain(e);
         }
+    }
 
-        @Override
-        public boolean hasNext() {
-            return next != null;
-        }
-
-        @Override
-        public T next() {
-            T item = next;
+    /** Empty at the end of the list. */
+    private Optional<T> read(BoundedParser parser, int index) {
+        try {
+            parser.forget();
+            if (parser.nextToken() == JsonToken.END_ARRAY) {
+                StrictJson.checkEnd(parser);
+                parser.close();
+                return Optional.empty();
+            }
+            T item = reader.readValue(parser);
             if (item == null) {
-                throw new NoSuchElementException();
+                throw Rejection.invalid("'[%d]' must be an object".formatted(index));
             }
-            next = read();
-            return item;
-        }
-
-        private @Nullable T read() {
-            try {
-                parser.forget();
-                if (parser.nextToken() == JsonToken.END_ARRAY) {
-                    StrictJson.checkEnd(parser);
-                    parser.close();
-                    return null;
-                }
-                T item = reader.readValue(parser);
-                if (item == null) {
-                    throw new Rejection(Code.INVALID_REQUEST, "'[%d]' must be an object".formatted(index));
-                }
-                index++;
-                return item;
-            } catch (IOException e) {
-                throw JsonFaults.explain(JsonMappingException.wrapWithPath(e, JsonList.this, index));
-            }
+            return Optional.of(item);
+        } catch (IOException e) {
+            throw JsonFaults.explain(JsonMappingException.wrapWithPath(e, this, index));
         }
     }
 }

@@ -52,7 +52,7 @@ public final class RequestBody implements AutoCloseable {
     private boolean discarding;
 
     public interface Chunks {
-        /** Takes the next. */
+
         void take(byte[] chunk) throws IOException;
     }
 
@@ -82,8 +82,7 @@ public final class RequestBody implements AutoCloseable {
         }
         request.handler(bytes -> arrived(new Chunk(bytes)))
                 .endHandler(_ -> pieces.add(new End()))
-                .exceptionHandler(_ -> pieces.add(
-                        new Failure(new Rejection(Code.INVALID_REQUEST, "The body broke off before its end"))))
+                .exceptionHandler(_ -> pieces.add(new Failure(Rejection.invalid("The body broke off before its end"))))
                 .resume();
     }
 

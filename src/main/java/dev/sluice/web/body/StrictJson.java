@@ -11,7 +11,6 @@ import com.fasterxml.jackson.databind.cfg.CoercionAction;
 import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.type.LogicalType;
-import dev.sluice.engine.job.Code;
 import dev.sluice.engine.job.Rejection;
 import dev.sluice.engine.spool.Scratch;
 import dev.sluice.web.memory.RequestMemory;
@@ -97,7 +96,7 @@ public class StrictJson implements ServerMessageBodyReader<Object> {
 
     static void checkEnd(JsonParser parser) throws IOException {
         if (parser.nextToken() != null) {
-            throw new Rejection(Code.INVALID_REQUEST, "The body must be one JSON value, but more follows it");
+            throw Rejection.invalid("The body must be one JSON value, but more follows it");
         }
     }
 
@@ -105,7 +104,7 @@ public class StrictJson implements ServerMessageBodyReader<Object> {
         try (JsonParser parser = new BoundedParser(mapper.createParser(json), MAX_VALUE)) {
             T value = parser.nextToken() == null ? null : mapper.readValue(parser, type);
             if (value == null) {
-                throw new Rejection(Code.INVALID_REQUEST, "The body must be " + JsonFaults.kindOf(type) + ", in JSON");
+                throw Rejection.invalid("The body must be " + JsonFaults.kindOf(type) + ", in JSON");
             }
             checkEnd(parser);
             return value;

@@ -1,7 +1,7 @@
 package dev.sluice.web.dashboard;
 
 import dev.sluice.app.settings.Settings;
-import dev.sluice.web.access.Access;
+import dev.sluice.web.Access;
 import io.quarkus.qute.CheckedTemplate;
 import io.quarkus.qute.TemplateInstance;
 import io.vertx.core.http.HttpHeaders;
@@ -63,9 +63,7 @@ class Page {
 
     private void askForToken(RoutingContext context) {
         HttpServerRequest request = context.request();
-        if (access.token()
-                .map(token -> token.isIn(request) || token.hasSessionIn(request))
-                .orElse(true)) {
+        if (access.token().stream().allMatch(token -> token.isIn(request) || token.hasSessionIn(request))) {
             context.next();
         } else {
             context.response().putHeader("WWW-Authenticate", "Bearer");

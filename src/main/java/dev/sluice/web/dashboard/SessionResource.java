@@ -2,8 +2,8 @@ package dev.sluice.web.dashboard;
 
 import dev.sluice.engine.job.Code;
 import dev.sluice.engine.job.Rejection;
-import dev.sluice.web.access.Access;
-import dev.sluice.web.access.Token;
+import dev.sluice.web.Access;
+import dev.sluice.web.Token;
 import io.smallrye.common.annotation.NonBlocking;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpServerRequest;

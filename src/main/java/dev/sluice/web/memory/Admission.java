@@ -1,6 +1,6 @@
 package dev.sluice.web.memory;
 
-import dev.sluice.web.access.Access;
+import dev.sluice.web.Access;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.Router;
@@ -58,7 +58,7 @@ public class Admission {
         } else if (!reservation.tryGrow(size)) {
             throw MemoryBudget.exhausted();
         }
-        open.add(RequestMemory.attach(context, reservation, watchers, open::remove));
+        open.add(new RequestMemory(context, reservation, watchers, open::remove));
         context.next();
     }
 

@@ -175,7 +175,6 @@ public final class MemoryBudget {
             return new Reservation(this);
         }
 
-        /** How many bytes it holds. */
         public long held() {
             synchronized (MemoryBudget.this) {
                 return held;

@@ -29,29 +29,20 @@ public final class RequestMemory {
     private long asWatcher;
     private boolean closed;
 
-    private RequestMemory(
-            ConnectionBase connection,
-            MemoryBudget.Reservation reservation,
-            WatcherLimit watchers,
-            Consumer<RequestMemory> whenClosed) {
-        this.connection = connection;
-        this.reservation = reservation;
-        this.watchers = watchers;
-        this.whenClosed = whenClosed;
-    }
-
-    static RequestMemory attach(
+    /** Attaches itself to the request. */
+    RequestMemory(
             RoutingContext context,
             MemoryBudget.Reservation reservation,
             WatcherLimit watchers,
             Consumer<RequestMemory> whenClosed) {
-        var memory =
-                new RequestMemory((ConnectionBase) context.request().connection(), reservation, watchers, whenClosed);
+        this.connection = (ConnectionBase) context.request().connection();
+        this.reservation = reservation;
+        this.watchers = watchers;
+        this.whenClosed = whenClosed;
         Context loop = context.vertx().getOrCreateContext();
-        context.put(KEY, memory);
+        context.put(KEY, this);
         // The hop puts this behind a write that another thread has handed to the loop.
-        context.addEndHandler(_ -> loop.runOnContext(_ -> memory.answered()));
-        return memory;
+        context.addEndHandler(_ -> loop.runOnContext(_ -> answered()));
     }
 
     /** That of a request that was let in. */

@@ -17,12 +17,12 @@ final class FailureLog {
 
     void note(String what, PageException failure) {
         String line = what + ": " + failure.getMessage();
-        if (isNews(line)) {
+        if (isNew(line)) {
             LOG.warn(line, failure.getCause());
         }
     }
 
-    private synchronized boolean isNews(String line) {
+    private synchronized boolean isNew(String line) {
         long now = System.nanoTime();
         if (now - periodStart > PERIOD_NANOS) {
             periodStart = now;

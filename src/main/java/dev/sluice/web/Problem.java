@@ -1,4 +1,4 @@
-package dev.sluice.web.problem;
+package dev.sluice.web;
 
 import dev.sluice.engine.job.Code;
 import dev.sluice.engine.job.Rejection;

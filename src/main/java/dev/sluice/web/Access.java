@@ -1,4 +1,4 @@
-package dev.sluice.web.access;
+package dev.sluice.web;
 
 import dev.sluice.app.settings.Settings;
 import dev.sluice.engine.job.Code;

@@ -1,11 +1,10 @@
-package dev.sluice.lab.styles;
+package dev.sluice.lab;
 
 import dev.sluice.app.settings.Settings;
 import dev.sluice.concurrent.reactor.Reactor;
 import dev.sluice.engine.job.EnumNames;
-import dev.sluice.lab.Budget;
-import dev.sluice.lab.Lab;
 import dev.sluice.web.memory.MemoryBudget;
+import io.netty.util.NetUtil;
 import io.smallrye.mutiny.Uni;
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;
@@ -70,8 +69,7 @@ class StyleRuns {
     /** The address is the socket's own and never the Host header's, which would let a caller redirect the token. */
     private BiFunction<String, String, Uni<String>> callToSelf() {
         SocketAddress local = request.localAddress();
-        String host = local.hostAddress().contains(":") ? "[" + local.hostAddress() + "]" : local.hostAddress();
-        URI self = URI.create("http://" + host + ":" + local.port());
+        URI self = URI.create("http://" + NetUtil.toSocketAddressString(local.hostAddress(), local.port()));
         return (prefix, input) ->
                 client.prepend(self, authorization, prefix, input).map(StepRoute.Result::result);
     }

@@ -1,4 +1,4 @@
-package dev.sluice.web.problem;
+package dev.sluice.web;
 
 import io.quarkus.smallrye.openapi.OpenApiFilter;
 import org.eclipse.microprofile.openapi.OASFactory;

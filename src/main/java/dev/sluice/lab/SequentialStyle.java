@@ -1,7 +1,6 @@
-package dev.sluice.lab.styles;
+package dev.sluice.lab;
 
 import dev.sluice.concurrent.reactor.Fibers;
-import dev.sluice.lab.Lab;
 import io.smallrye.common.annotation.RunOnVirtualThread;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
@@ -23,8 +22,8 @@ public class SequentialStyle {
     @RunOnVirtualThread
     @Operation(operationId = "runSequentialStyle", summary = "Run three steps as sequential code on a fiber")
     public StyleReport run(@BeanParam StyleQuery query) throws InterruptedException {
-        return Fibers.await(
-                runs.run(query, steps -> steps.reactor.fiber(() -> chain(steps)).result()));
+        return Fibers.await(runs.run(
+                query, steps -> steps.reactor().fiber(() -> chain(steps)).result()));
     }
 
     private static String chain(Steps steps) throws InterruptedException {

@@ -1,4 +1,4 @@
-package dev.sluice.cli.demo;
+package dev.sluice.cli.command;
 
 import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpServerRequest;

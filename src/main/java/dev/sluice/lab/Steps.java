@@ -1,4 +1,4 @@
-package dev.sluice.lab.styles;
+package dev.sluice.lab;
 
 import dev.sluice.concurrent.reactor.Fibers;
 import dev.sluice.concurrent.reactor.Reactor;
@@ -12,16 +12,7 @@ import org.jspecify.annotations.Nullable;
  * The one step of which the styles make their chains, in the form that each needs. It puts a prefix before its input,
  * either in the next tick or by a call over HTTP. A step that fails ends the whole run.
  */
-final class Steps {
-    final Reactor reactor;
-    private final @Nullable BiFunction<String, String, Uni<String>> overHttp;
-    private final Consumer<String> stepped;
-
-    Steps(Reactor reactor, @Nullable BiFunction<String, String, Uni<String>> overHttp, Consumer<String> stepped) {
-        this.reactor = reactor;
-        this.overHttp = overHttp;
-        this.stepped = stepped;
-    }
+record Steps(Reactor reactor, @Nullable BiFunction<String, String, Uni<String>> overHttp, Consumer<String> stepped) {
 
     static String prefixed(String prefix, String input) {
         return prefix + "-" + input;

@@ -1,7 +1,7 @@
-package dev.sluice.lab.styles;
+package dev.sluice.lab;
 
 import dev.sluice.engine.job.EnumNames;
-import dev.sluice.lab.Lab;
+import dev.sluice.engine.job.Rejection;
 import jakarta.ws.rs.DefaultValue;
 import org.eclipse.microprofile.openapi.annotations.enums.SchemaType;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
@@ -50,9 +50,9 @@ public record StyleQuery(
 
     int chainCount() {
         try {
-            return Lab.within("chains", Long.parseLong(chains), 1, MAX_CHAINS);
+            return Rejection.checkRange("chains", Long.parseLong(chains), 1, MAX_CHAINS);
         } catch (NumberFormatException e) {
-            throw Lab.invalid("chains must be a whole number from 1 to " + MAX_CHAINS + ", not '" + chains + "'");
+            throw Rejection.invalid("chains must be a whole number from 1 to " + MAX_CHAINS + ", not '" + chains + "'");
         }
     }
 

@@ -1,4 +1,4 @@
-package dev.sluice.web.access;
+package dev.sluice.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -19,29 +19,20 @@ import java.util.regex.Pattern;
  * The service's token, and the sessions that stand in for it in a browser. A session is its own end, signed with the
  * token, so it is good on every node and after a restart, and a new token ends them all.
  */
-public final class Token {
+public record Token(Secret secret, InstantSource clock) {
     public static final Duration SESSION = Duration.ofHours(12);
 
     private static final String COOKIE = "sluice-session";
     private static final String BEARER = "Bearer ";
     private static final Pattern SIGNED = Pattern.compile("(\\d{1,12})\\.[\\w-]+");
 
-    private final Secret secret;
-    private final InstantSource clock;
-
-    public Token(Secret secret, InstantSource clock) {
-        this.secret = secret;
-        this.clock = clock;
-    }
-
     /** Whether a request carries the token itself. */
     public boolean isIn(HttpServerRequest request) {
         String header = request.getHeader(HttpHeaders.AUTHORIZATION);
-        return header != null
-                && header.regionMatches(true, 0, BEARER, 0, BEARER.length())
-                && same(
-                        header.substring(BEARER.length()).strip(),
-                        secret.reveal().strip());
+        if (header == null || !header.regionMatches(true, 0, BEARER, 0, BEARER.length())) {
+            return false;
+        }
+        return same(header.substring(BEARER.length()).strip(), secret.reveal().strip());
     }
 
     public Cookie startSession() {

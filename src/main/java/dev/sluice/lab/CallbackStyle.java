@@ -1,6 +1,5 @@
-package dev.sluice.lab.styles;
+package dev.sluice.lab;
 
-import dev.sluice.lab.Lab;
 import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;

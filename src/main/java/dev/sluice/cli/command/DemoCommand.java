@@ -1,4 +1,4 @@
-package dev.sluice.cli.demo;
+package dev.sluice.cli.command;
 
 import dev.sluice.cli.terminal.StopSignal;
 import dev.sluice.cli.terminal.Terminal;
@@ -9,7 +9,6 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** Serves a {@link Demo}. */
 @Command(name = "demo", description = "Serves throwaway data, with a few jobs to watch.", footer = """
 
         It needs no network and no settings, and leaves nothing behind.
@@ -22,7 +21,7 @@ public final class DemoCommand implements Callable<Integer> {
     @Option(names = "--port", paramLabel = "N", description = "Default: 8080; 0 takes any free port.")
     String port = "8080";
 
-    public DemoCommand(Terminal terminal) {
+    DemoCommand(Terminal terminal) {
         this.terminal = terminal;
     }
 

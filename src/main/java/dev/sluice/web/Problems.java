@@ -1,8 +1,7 @@
-package dev.sluice.web.problem;
+package dev.sluice.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.engine.job.Code;
 import dev.sluice.engine.job.JobJson;
 import dev.sluice.engine.job.Rejection;
 import dev.sluice.web.body.RequestBody;
@@ -64,7 +63,7 @@ class Problems {
 
     private static void checkEscapes(RoutingContext context) {
         if (BROKEN_ESCAPE.matcher(context.request().uri()).find()) {
-            throw new Rejection(Code.INVALID_REQUEST, "The address has a % without two hex digits: write a % as %25");
+            throw Rejection.invalid("The address has a % without two hex digits: write a % as %25");
         }
         context.next();
     }

@@ -1,4 +1,4 @@
-package dev.sluice.web.problem;
+package dev.sluice.web;
 
 import static dev.sluice.web.Caller.JOBS;
 import static dev.sluice.web.Caller.REMOTES;

@@ -1,8 +1,7 @@
-package dev.sluice.cli.demo;
+package dev.sluice.cli.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.cli.command.SluiceCommand;
 import dev.sluice.cli.terminal.Exit;
 import dev.sluice.cli.terminal.Terminal;
 import dev.sluice.web.Service;
@@ -38,20 +37,17 @@ public final class TrainCommand implements Callable<Integer> {
         CompletableFuture.delayedExecutor(MAX_RUN.toSeconds(), TimeUnit.SECONDS)
                 .execute(() -> Runtime.getRuntime().halt(Exit.FAILED.code));
         try (var demo = new Demo()) {
-            var terminal = new Terminal(
-                    Map.of(
-                            "XDG_STATE_HOME",
-                            demo.folder().toString(),
-                            "AWS_ENDPOINT_URL",
-                            demo.server(),
-                            "AWS_ACCESS_KEY_ID",
-                            "training",
-                            "AWS_SECRET_ACCESS_KEY",
-                            "training"),
-                    InputStream.nullInputStream(),
-                    Writer.nullWriter(),
-                    new OutputStreamWriter(System.err, UTF_8),
-                    0);
+            var env = Map.of(
+                    "XDG_STATE_HOME",
+                    demo.folder.toString(),
+                    "AWS_ENDPOINT_URL",
+                    demo.server,
+                    "AWS_ACCESS_KEY_ID",
+                    "training",
+                    "AWS_SECRET_ACCESS_KEY",
+                    "training");
+            var err = new OutputStreamWriter(System.err, UTF_8);
+            var terminal = new Terminal(env, InputStream.nullInputStream(), Writer.nullWriter(), err, 0);
             return Service.run(demo.settings("0"), (_, url) -> {
                 ROUTES.forEach(route -> get(url.resolve(route)));
                 commands(demo, url.toString()).forEach(arguments -> run(terminal, arguments));
@@ -61,14 +57,14 @@ public final class TrainCommand implements Callable<Integer> {
     }
 
     private static List<List<String>> commands(Demo demo, String service) {
-        String many = demo.folder().resolve("samples/photos").toString();
-        String few = demo.folder().resolve("samples/invoices").toString();
+        String many = demo.folder.resolve("samples/photos").toString();
+        String few = demo.folder.resolve("samples/invoices").toString();
         return List.of(
                 List.of("--help"),
                 List.of("--version"),
                 List.of("upload", "--help"),
                 List.of("upload", many, "s3://quick/photos", "-p", "64"),
-                List.of("upload", many, demo.server() + "/quick", "--exclude", "*.tmp", "--json"),
+                List.of("upload", many, demo.server + "/quick", "--exclude", "*.tmp", "--json"),
                 List.of("upload", few, "local:", "--config", demo.settingsFile().toString()),
                 List.of("upload", few, "local:", "--server", service),
                 List.of("upload", "samples:logs", "quick:", "--server", service),

@@ -1,4 +1,4 @@
-package dev.sluice.cli.demo;
+package dev.sluice.cli.command;
 
 import dev.sluice.app.settings.Settings;
 import dev.sluice.app.settings.SettingsFile;
@@ -21,10 +21,10 @@ import org.jspecify.annotations.Nullable;
 final class Demo implements AutoCloseable {
     private static final Duration GITHUB_LATENCY = Duration.ofMillis(300);
 
-    private final Path folder = Files.createTempDirectory("sluice-demo");
+    final Path folder = Files.createTempDirectory("sluice-demo");
     private final Vertx vertx =
             Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1).setUseDaemonThread(true));
-    private final String server = DemoServer.start(vertx);
+    final String server = DemoServer.start(vertx);
 
     Demo() throws IOException {
         GithubStandIn github = GithubStandIn.start(vertx, GITHUB_LATENCY).join();
@@ -43,14 +43,6 @@ final class Demo implements AutoCloseable {
         samples("logs", "day-%03d.log", 600);
         samples("invoices", "invoice-%02d.pdf", 30);
         samples("invoices", DemoServer.LOCKED + "-%d.pdf", 3);
-    }
-
-    Path folder() {
-        return folder;
-    }
-
-    String server() {
-        return server;
     }
 
     Path settingsFile() {

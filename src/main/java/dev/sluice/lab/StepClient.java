@@ -1,4 +1,4 @@
-package dev.sluice.lab.styles;
+package dev.sluice.lab;
 
 import io.quarkus.rest.client.reactive.Url;
 import io.smallrye.mutiny.Uni;

@@ -1,4 +1,4 @@
-package dev.sluice.lab.styles;
+package dev.sluice.lab;
 
 import java.util.List;
 import org.eclipse.microprofile.openapi.annotations.media.Schema;
