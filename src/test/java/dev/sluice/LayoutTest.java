@@ -75,12 +75,12 @@ class LayoutTest {
     }
 
     @Test
-    void noPackageHasMoreThanSixteenFiles() {
+    void noPackageHasMoreThanFifteenFiles() {
         assertThat(SOURCE.stream()
                         .filter(type ->
                                 type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
                         .collect(Collectors.groupingBy(type -> type.getPackageName(), Collectors.counting())))
-                .allSatisfy((name, files) -> assertThat(files).as(name).isLessThanOrEqualTo(16));
+                .allSatisfy((name, files) -> assertThat(files).as(name).isLessThanOrEqualTo(15));
     }
 
     @Test

@@ -108,6 +108,19 @@ class WarningsTest {
         }
     }
 
+    @Test
+    void aBucketThatIsInTheEndpointOfAUrlIsNoticedToo() throws IOException {
+        try (var receiver = Receiver.start()) {
+            SampleFiles.write(folder, "src/a", "text");
+            var env = Map.of(
+                    "AWS_ENDPOINT_URL", receiver.url() + "/b", "AWS_ACCESS_KEY_ID", "k", "AWS_SECRET_ACCESS_KEY", "s");
+
+            Invocation upload = Invocation.with(folder, env, "", "upload", folder.resolve("src"), "s3://b");
+
+            assertThat(upload.exited(0).err()).contains("Warning: ", "names the bucket");
+        }
+    }
+
     private Invocation run(String command, String settings, Map<String, String> env) throws IOException {
         SampleFiles.write(folder, "sluice.yaml", "sluice: { " + settings + " }");
         return Invocation.with(folder, env, "", command, "--config", folder.resolve("sluice.yaml"));

@@ -75,6 +75,7 @@ public final class UploadCommand implements Callable<Integer> {
             var _ = settings.get();
         }
         Destination destination = Destination.of(options, settings, terminal.env());
+        destination.warnings().forEach(warning -> terminal.tell("Warning: " + warning));
         try (LocalSource origin = LocalSource.of(options, settings, terminal)) {
             if (options.dryRun) {
                 return DryRun.list(origin, destination, options, terminal);
