@@ -123,7 +123,7 @@ public final class Throttle {
     /** Lets requests through to a remote that is held as busy or down, to see whether it still is. */
     public void probeNow() {
         synchronized (lock) {
-            policy.probeNow();
+            policy.probeNow(now());
             enforce();
         }
     }

@@ -49,6 +49,11 @@ final class ThrottlePolicy {
     private long probeDue;
     private @Nullable Ticket probe;
 
+    /** An outage that holds nothing back just now, and is still shown, since nothing has got through yet. */
+    private Failure.@Nullable OfRemote onTrial;
+
+    private long trialEnds;
+
     /** One request, from its beginning to its end. */
     static final class Ticket {
         private final long era;
@@ -117,6 +122,7 @@ final class ThrottlePolicy {
         if (!(failure instanceof Failure.OfRemote problem)) {
             if (current) {
                 outage = null;
+                onTrial = null;
                 probeWait = 0;
                 if (!(failure instanceof Failure.OfFile ofFile && ofFile.symptom() == Failure.Symptom.UNANSWERED)) {
                     passwordTaken = true;
@@ -160,8 +166,10 @@ final class ThrottlePolicy {
     }
 
     /** Ends an outage on trial, unless the remote has refused our credentials. */
-    void probeNow() {
-        if (!(outage instanceof Failure.Refused)) {
+    void probeNow(long now) {
+        if (outage != null && !(outage instanceof Failure.Refused)) {
+            onTrial = outage;
+            trialEnds = now + PROBE_TRUSTED_AFTER;
             outage = null;
             probe = null;
         }
@@ -170,9 +178,11 @@ final class ThrottlePolicy {
     /** The latest refusals as busy were about one file, and not about the load. */
     void forgive() {
         if (outage instanceof Failure.Busy) {
-            probeNow();
+            outage = null;
+            probe = null;
             probeWait = 0;
         }
+        onTrial = null;
         if (capacity.limit() == 1) {
             capacity.reset();
         }
@@ -203,8 +213,9 @@ final class ThrottlePolicy {
 
     RemoteStatus status(int maxParallel, int active, long now) {
         advance(now);
-        if (stop != null || outage != null) {
-            return new RemoteStatus(maxParallel, 0, active, RemoteStatus.State.HELD, stop != null ? stop : outage);
+        Failure.OfRemote hold = stop != null ? stop : (outage != null || now >= trialEnds) ? outage : onTrial;
+        if (hold != null) {
+            return new RemoteStatus(maxParallel, 0, active, RemoteStatus.State.HELD, hold);
         }
         return capacity.lowered()
                 ? new RemoteStatus(maxParallel, capacity.limit(), active, RemoteStatus.State.THROTTLED, lastBusy)

@@ -171,4 +171,17 @@ class ThrottlePolicyTest {
         assertThat(policy.slots(later)).isEqualTo(16);
         assertThat(policy.slots(later + ThrottlePolicy.FORGET_AFTER)).isEqualTo(1);
     }
+
+    @Test
+    void anOutageThatIsLiftedOnTrialIsShownUntilARequestGetsThrough() {
+        var policy = new ThrottlePolicy(4, false);
+        policy.end(policy.begin(0), new Failure.Down("HTTP 507"), 0, 1);
+
+        policy.probeNow(2);
+        assertThat(policy.slots(2)).isEqualTo(4);
+        assertThat(policy.status(4, 0, 2).state()).isEqualTo(State.HELD);
+
+        policy.end(policy.begin(3), null, 0, 4);
+        assertThat(policy.status(4, 0, 4).state()).isEqualTo(State.READY);
+    }
 }
