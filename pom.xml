@@ -26,8 +26,6 @@
     <excludedGroups>servers</excludedGroups>
     <test.jvm>-Xmx1g -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow --add-opens java.base/java.lang=ALL-UNNAMED</test.jvm>
     <argLine/>
-    <!-- Most tests spend their time waiting. -->
-    <forkCount>2</forkCount>
     <!-- The command that quarkus:dev runs. -->
     <quarkus.args>serve</quarkus.args>
   </properties>
@@ -383,6 +381,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>${surefire.version}</version>
         <configuration>
+          <!-- These mostly wait for other processes. The other tests share one JVM, since each would build Quarkus in target. -->
+          <forkCount>2</forkCount>
           <!-- Given a test host, Quarkus would start nothing and expect a service to be running there. -->
           <argLine>@{argLine} ${test.jvm} -Dquarkus.http.test-host=</argLine>
           <environmentVariables>
