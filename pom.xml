@@ -28,6 +28,7 @@
     <!-- Until Quarkus configures logging, libraries would write every trace message. 800 is INFO. -->
     <test.jvm>-Xmx1g -Dlogging.initial-configurator.min-level=800 -XX:TieredStopAtLevel=1 --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow --add-opens java.base/java.lang=ALL-UNNAMED</test.jvm>
     <argLine/>
+    <toolkit>${project.build.directory}/${project.build.finalName}-concurrent</toolkit>
     <!-- The command that quarkus:dev runs. -->
     <quarkus.args>serve</quarkus.args>
   </properties>
@@ -116,6 +117,10 @@
           <artifactId>qute-debug</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.quarkus</groupId>
+      <artifactId>quarkus-caffeine</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -360,6 +365,18 @@
       <version>1.8.0-alpha</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.jetbrains.lincheck</groupId>
+      <artifactId>lincheck</artifactId>
+      <version>3.7</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark</artifactId>
+      <version>0.29.0</version>
+      <scope>test</scope>
+    </dependency>
     <!-- Kubernetes's own model classes, which check the example. -->
     <dependency>
       <groupId>io.kubernetes</groupId>
@@ -423,6 +440,79 @@
               <includes>
                 <include>dev/sluice/concurrent/**</include>
               </includes>
+              <archive>
+                <addMavenDescriptor>false</addMavenDescriptor>
+                <manifestEntries>
+                  <Automatic-Module-Name>dev.sluice.concurrent</Automatic-Module-Name>
+                </manifestEntries>
+              </archive>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <!-- The next three install that jar as dev.sluice:sluice-toolkit, with a POM of its own, its sources and its Javadoc. -->
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <execution>
+            <id>toolkit</id>
+            <phase>install</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+            <configuration>
+              <classifier>concurrent-sources</classifier>
+              <includes>
+                <include>dev/sluice/concurrent/**</include>
+              </includes>
+              <archive>
+                <addMavenDescriptor>false</addMavenDescriptor>
+              </archive>
+              <attach>false</attach>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <executions>
+          <execution>
+            <id>toolkit</id>
+            <phase>install</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>concurrent-javadoc</classifier>
+              <subpackages>dev.sluice.concurrent</subpackages>
+              <doctitle>Sluice toolkit ${project.version}</doctitle>
+              <windowtitle>Sluice toolkit ${project.version}</windowtitle>
+              <bottom/>
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <quiet>true</quiet>
+              <attach>false</attach>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.1.4</version>
+        <executions>
+          <execution>
+            <id>toolkit</id>
+            <phase>install</phase>
+            <goals>
+              <goal>install-file</goal>
+            </goals>
+            <configuration>
+              <pomFile>src/assembly/toolkit-pom.xml</pomFile>
+              <file>${toolkit}.jar</file>
+              <sources>${toolkit}-sources.jar</sources>
+              <javadoc>${toolkit}-javadoc.jar</javadoc>
             </configuration>
           </execution>
         </executions>
@@ -467,14 +557,15 @@
         <configuration>
           <!-- These mostly wait for other processes. -->
           <forkCount>3</forkCount>
-          <!-- Given a test host, Quarkus would start nothing and expect a service to be running there. -->
-          <argLine>@{argLine} ${test.jvm} -Dquarkus.http.test-host=</argLine>
+          <argLine>@{argLine} ${test.jvm}</argLine>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
             <LC_ALL>C.UTF-8</LC_ALL>
           </environmentVariables>
           <systemPropertyVariables>
             <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
+            <!-- For scripts/check-native. -->
+            <sluice.test.lookups>true</sluice.test.lookups>
           </systemPropertyVariables>
         </configuration>
         <executions>
@@ -539,7 +630,7 @@
             <configuration>
               <newVersion>
                 <file>
-                  <path>${project.build.directory}/${project.build.finalName}-concurrent.jar</path>
+                  <path>${toolkit}.jar</path>
                 </file>
               </newVersion>
               <parameter>
