@@ -265,11 +265,15 @@ paths:
           in: query
           description: A folder, in whole path segments. `photos` does not find `photos-old/a.jpg`.
           schema: { type: string }
+        - name: shallow
+          in: query
+          description: Lists the folder alone, and names its subfolders in `folders`. They count towards `limit`.
+          schema: { type: boolean, default: false }
         - $ref: "#/components/parameters/Limit"
         - $ref: "#/components/parameters/Cursor"
       responses:
         "200":
-          description: A page of files, from all depths below the folder.
+          description: A page of files, from all depths below the folder unless it is `shallow`.
           content:
             application/json:
               schema: { $ref: "#/components/schemas/RemoteFileListing" }
@@ -795,6 +799,7 @@ components:
       required: [items]
       properties:
         items: { type: array, items: { $ref: "#/components/schemas/RemoteFile" } }
+        folders: { type: array, items: { type: string }, description: "Only if `shallow`: the subfolders, each from the remote's root and with a slash at its end." }
         next: { type: [string, "null"], description: The next page's cursor. Null after the last. }
     Delivery:
       type: object

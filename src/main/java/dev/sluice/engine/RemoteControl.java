@@ -18,8 +18,10 @@ import dev.sluice.engine.queue.Store;
 import dev.sluice.engine.queue.model.Activity;
 import dev.sluice.engine.queue.model.Backlog;
 import dev.sluice.engine.source.Filter;
+import dev.sluice.engine.source.FolderPage;
 import dev.sluice.engine.source.ListingPage;
 import dev.sluice.engine.source.RemoteFile;
+import dev.sluice.engine.source.SourceTree;
 import dev.sluice.engine.source.Sources;
 import dev.sluice.engine.view.Listing;
 import dev.sluice.engine.view.RemoteView;
@@ -147,19 +149,38 @@ public final class RemoteControl {
      */
     public Listing<RemoteFile> files(Caller caller, Location folder, int limit, @Nullable String cursor)
             throws InterruptedException {
+        Remote remote = listable(caller, folder);
+        String after = Listing.place(cursor).orElse("");
+        int size = Listing.checkLimit(limit) + 1;
+        List<RemoteFile> found = inTime(() ->
+                ListingPage.read((Capability.Browse) remote, allOf(folder), after, size, requester(caller, remote)));
+        return Listing.of(found, limit, RemoteFile::key);
+    }
+
+    /** As {@link #files}, but of the folder alone, with its subfolders in the place of what they hold. */
+    public FolderPage.Page folder(Caller caller, Location folder, int limit, @Nullable String cursor)
+            throws InterruptedException {
+        Remote remote = listable(caller, folder);
+        String after = Listing.place(cursor).orElse("");
+        Listing.checkLimit(limit);
+        return inTime(() ->
+                FolderPage.read((Capability.Browse) remote, allOf(folder), after, limit, requester(caller, remote)));
+    }
+
+    private Remote listable(Caller caller, Location folder) {
         caller.require(Permission.READ, folder);
         Remote remote = named(folder.remote());
         JobChecks.require(remote, Capability.Browse.class, Permission.READ);
-        String after = Listing.place(cursor).orElse("");
-        int size = Listing.checkLimit(limit) + 1;
-        Callable<List<RemoteFile>> read = () -> ListingPage.read(
-                (Capability.Browse) remote,
-                sources.treeAt(folder, new Filter(List.of(), List.of())),
-                after,
-                size,
-                requester(caller, remote));
+        return remote;
+    }
+
+    private SourceTree allOf(Location folder) throws FailureException {
+        return sources.treeAt(folder, new Filter(List.of(), List.of()));
+    }
+
+    private static <T> T inTime(Callable<T> listing) throws InterruptedException {
         try {
-            return Listing.of(Fiber.start(read).timeout(LISTING_TIMEOUT).await(), limit, RemoteFile::key);
+            return Fiber.start(listing).timeout(LISTING_TIMEOUT).await();
         } catch (CompletionException e) {
             throw e.getCause() instanceof FailureException failed
                     ? new Rejection(

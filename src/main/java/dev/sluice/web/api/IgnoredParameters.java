@@ -33,7 +33,7 @@ class IgnoredParameters {
             Known.of("DELETE", "jobs/[^/]+/?", "force"),
             Known.of("GET|HEAD", "jobs/[^/]+/files/?", "state", "limit", "cursor"),
             Known.of("PUT", "jobs/[^/]+/files/.*", "replace"),
-            Known.of("GET|HEAD", "remotes/[^/]+/files/?", "prefix", "limit", "cursor"),
+            Known.of("GET|HEAD", "remotes/[^/]+/files/?", "prefix", "shallow", "limit", "cursor"),
             Known.of("PUT", "remotes/[^/]+/files/.*", "wait"));
 
     private record Known(Pattern request, Set<String> names) {

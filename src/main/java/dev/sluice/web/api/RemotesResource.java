@@ -5,6 +5,7 @@ import dev.sluice.engine.Engine;
 import dev.sluice.engine.RemoteControl;
 import dev.sluice.engine.job.Location;
 import dev.sluice.engine.queue.RemoteStore;
+import dev.sluice.engine.source.FolderPage;
 import dev.sluice.engine.source.RemoteFile;
 import dev.sluice.engine.view.Listing;
 import dev.sluice.engine.view.RemoteView;
@@ -24,7 +25,7 @@ import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
 /** Reading remotes, listing their files, pausing them and changing their limits. */
-@RegisterForReflection(targets = {RemoteFile.class, RemoteStore.LastDelivery.class})
+@RegisterForReflection(targets = {RemoteFile.class, FolderPage.Page.class, RemoteStore.LastDelivery.class})
 @Path("/api/v1/remotes")
 @Produces(MediaType.APPLICATION_JSON)
 @RunOnVirtualThread
@@ -64,17 +65,20 @@ public class RemotesResource {
 
     @GET
     @Path("{name}/files")
-    public Listing<RemoteFile> files(
+    public Object files(
             String name,
             @RestQuery @Nullable String prefix,
+            @RestQuery @Nullable String shallow,
             @RestQuery @Nullable String limit,
             @RestQuery @Nullable String cursor,
             RoutingContext request)
             throws InterruptedException {
-        String folder = prefix == null ? "" : prefix.replaceFirst("/$", "");
+        var folder = new Location(name, prefix == null ? "" : prefix.replaceFirst("/\\z", ""));
         int count = Listing.checkLimit(Query.limit(limit));
         RequestMemory.of(request).reserve(PER_LISTING + JobsResource.PER_ITEM * count);
-        return remotes.files(Access.callerOf(request), new Location(name, folder), count, cursor);
+        return Query.flag("shallow", shallow)
+                ? remotes.folder(Access.callerOf(request), folder, count, cursor)
+                : remotes.files(Access.callerOf(request), folder, count, cursor);
     }
 
     @PATCH

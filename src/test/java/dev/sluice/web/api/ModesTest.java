@@ -22,6 +22,7 @@ import io.quarkus.test.junit.QuarkusTest;
 import jakarta.inject.Inject;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -139,6 +140,24 @@ class ModesTest {
         assertThat(second.get("next").isNull()).isTrue();
         assertThat(api().get(REMOTES + "/source/files?prefix=phot").json().get("items"))
                 .isEmpty();
+    }
+
+    @Test
+    void aShallowListingNamesSubfoldersAndPagesThroughThemAndTheFiles() throws IOException {
+        write("source/flat/a", "source/flat/b/c/d", "source/flat/e", "source/flat/f/g");
+        Files.createSymbolicLink(service.folder().resolve("source/flat/c"), Path.of("b"));
+        String url = REMOTES + "/source/files?prefix=flat&shallow=true&limit=2";
+
+        JsonNode first = api().get(url).json();
+        JsonNode second =
+                api().get(url + "&cursor=" + first.get("next").asText()).json();
+
+        assertThat(first.findValuesAsText("key")).containsExactly("flat/a");
+        assertThat(first.get("folders")).extracting(JsonNode::asText).containsExactly("flat/b/");
+        assertThat(second.findValuesAsText("key")).containsExactly("flat/e");
+        assertThat(second.get("folders")).extracting(JsonNode::asText).containsExactly("flat/f/");
+        assertThat(second.get("next").isNull()).isTrue();
+        api().get(REMOTES + "/source/files?shallow=perhaps").problem(Code.INVALID_REQUEST);
     }
 
     /** The text is what the first release wrote. Its digest is stored with each idempotency key. */
