@@ -53,9 +53,9 @@ export async function request(url, options) {
 }
 
 /** Reads JSON. A parameter without a value is left out. */
-export async function get(url, parameters = {}) {
+export async function get(url, parameters = {}, timeout = READ_TIMEOUT) {
   const query = new URLSearchParams(Object.entries(parameters).filter(([, value]) => value));
-  return json(await request(`${url}?${query}`, { signal: AbortSignal.timeout(READ_TIMEOUT) }));
+  return json(await request(`${url}?${query}`, { signal: AbortSignal.timeout(timeout) }));
 }
 
 /** Reads JSON, or gives null if the service answers with this code. */
@@ -68,12 +68,17 @@ export async function send(method, url, body) {
   return json(await request(url, { method, signal: AbortSignal.timeout(WRITE_TIMEOUT), ...content }));
 }
 
-/** Sends a file, and gives its job. Unlike fetch, XMLHttpRequest tells how much of a body has gone. */
+/** Sends a file, and gives its job. */
 export function putFile(url, file, signal, onProgress) {
+  return sendBody("PUT", url, file, signal, onProgress);
+}
+
+/** Unlike fetch, XMLHttpRequest tells how much of a body has gone. */
+export function sendBody(method, url, body, signal, onProgress) {
   return new Promise((resolve, reject) => {
     const call = new XMLHttpRequest();
     const abort = () => call.abort();
-    call.open("PUT", url);
+    call.open(method, url);
     call.responseType = "json";
     call.upload.onprogress = (event) => onProgress?.(event.loaded);
     call.onloadend = () => {
@@ -87,7 +92,7 @@ export function putFile(url, file, signal, onProgress) {
       }
     };
     signal?.addEventListener("abort", abort);
-    call.send(file);
+    call.send(body);
   });
 }
 

@@ -6,6 +6,7 @@ import { JobView } from "./jobs/job-view.js";
 import { Overview } from "./jobs/overview.js";
 import { LabView } from "./lab/lab-view.js";
 import { html, nothing, render } from "./lit.js";
+import { BrowseView } from "./remotes/browse-view.js";
 import { loadRemotes } from "./remotes/remotes.js";
 import { RemotesView } from "./remotes/remotes-view.js";
 import { callerName, isOperator, loadIdentity, signOut } from "./session.js";
@@ -36,7 +37,7 @@ function viewAt(hash) {
     return new LabView();
   }
   if (section === "remotes") {
-    return new RemotesView();
+    return id ? new BrowseView(id, parameters.get("folder")) : new RemotesView();
   }
   return section === "jobs" && id ? new JobView(id, parameters.get("state")) : new Overview(parameters);
 }

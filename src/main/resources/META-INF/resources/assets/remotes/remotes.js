@@ -5,6 +5,7 @@ import { html, nothing, repeat } from "../lit.js";
 import { callerName, isOperator } from "../session.js";
 import { count, moment, visible } from "../ui/format.js";
 import { badge, button } from "../ui/parts.js";
+import { browseLink, readableFolders } from "./browse-view.js";
 import { LONGEST_SPAN, slotChart } from "./slot-chart.js";
 import { changeLimit, clearOverride, confirmPause, isOverridden, resume } from "./steering.js";
 
@@ -67,7 +68,12 @@ function card(remote) {
       ${slotChart(points, remote.maxParallel)}
       ${remote.reason && !remote.paused ? html`<p class="notice warn">${visible(remote.reason)}</p>` : nothing}
       ${lastError(remote)}
+      ${mayBrowse(remote) ? html`<a class="to-files" href=${browseLink(remote.name)}>Browse files</a>` : nothing}
     </li>`;
+}
+
+function mayBrowse(remote) {
+  return remote.listable && readableFolders(remote.name).length > 0;
 }
 
 function controls(remote) {

@@ -10,6 +10,7 @@ import { count, plural, size, visible } from "../ui/format.js";
 import { locationFields, locationIn } from "../ui/location.js";
 import { button } from "../ui/parts.js";
 import { toast } from "../ui/toast.js";
+import { bytesOf } from "./batch.js";
 import { chosen } from "./drop.js";
 import { isOpen, lackedBy, missingCount, rememberKeys } from "./missing.js";
 import { startUpload, uploadTo } from "./uploads.js";
@@ -126,7 +127,7 @@ class UploadForm {
     if (files.length === 0) {
       return html`<p>Drop files or a folder here.</p>`;
     }
-    const bytes = files.reduce((sum, { file }) => sum + file.size, 0);
+    const bytes = bytesOf(files);
     const keys = files.slice(0, 3).map(({ key }) => visible(key));
     return html`
       <p><b>${plural(files.length, "file")}</b>, ${size(bytes)}</p>

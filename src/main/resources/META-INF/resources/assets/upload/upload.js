@@ -1,12 +1,13 @@
 import { fileUrl, get, jobUrl, putFile, send } from "../api.js";
+import { batchLength, bytesOf, sendBatch } from "./batch.js";
 import { isReadable } from "./drop.js";
 import { forgetKeys, missingCount } from "./missing.js";
 import { endUploadsTo, PIECE, sendResumably } from "./tus.js";
 
 /** A browser opens six connections to a host, and the rest of the page needs some. */
 const AT_ONCE = 3;
-/** After this many failures in a row, the next file would fare no better. */
-const MOST_FAILURES_IN_A_ROW = 6;
+/** After this many failures in a row on one of them, its next file would fare no better. */
+const MOST_FAILURES_IN_A_ROW = 3;
 /** Refusals of the file itself, which it would get again. */
 const FINAL = ["body-too-large", "invalid-key", "key-conflict"];
 
@@ -24,14 +25,13 @@ export class Upload {
   #waiting;
   #sentBytes = 0;
   #bytesOnTheWay = new Map();
-  #failuresInARow = 0;
   #stop = new AbortController();
   #onState;
 
   constructor(job, files, onState) {
     this.job = job;
     this.totalFiles = files.length;
-    this.totalBytes = files.reduce((sum, { file }) => sum + file.size, 0);
+    this.totalBytes = bytesOf(files);
     this.#waiting = [...files];
     this.#onState = onState;
   }
@@ -58,7 +58,6 @@ export class Upload {
   async run() {
     this.#waiting = [...this.#waiting, ...this.#failed.filter(({ final }) => !final)];
     this.#failed = this.#failed.filter(({ final }) => final);
-    this.#failuresInARow = 0;
     this.#become("sending");
     await Promise.all(Array.from({ length: AT_ONCE }, () => this.#sendWaiting()));
     if (this.state !== "sending") {
@@ -115,30 +114,47 @@ export class Upload {
     this.#become("over");
   }
 
+  /** A batch fails as a whole, and may not say for which file. So its files go again in halves, and at last alone. */
   async #sendWaiting() {
-    while (this.state === "sending" && this.#waiting.length > 0 && this.#failuresInARow < MOST_FAILURES_IN_A_ROW) {
-      await this.#send(this.#waiting.shift());
+    const halves = [];
+    let failuresInARow = 0;
+    const hasWork = () => halves.length + this.#waiting.length > 0;
+    while (this.state === "sending" && hasWork() && failuresInARow < MOST_FAILURES_IN_A_ROW) {
+      const files = halves.shift() ?? this.#waiting.splice(0, batchLength(this.#waiting));
+      try {
+        await this.#send(files);
+        failuresInARow = 0;
+      } catch (problem) {
+        if (files.length > 1 && !this.#stop.signal.aborted) {
+          const middle = Math.ceil(files.length / 2);
+          halves.unshift(files.slice(0, middle), files.slice(middle));
+        } else {
+          const failure = await this.#explain(problem, files[0].file);
+          this.#failed.push(...files.map(({ key, file }) => ({ key, file, ...failure })));
+          failuresInARow += failure.final ? 0 : 1;
+        }
+      }
     }
+    this.#waiting.unshift(...halves.flat());
   }
 
-  async #send({ key, file }) {
+  async #send(files) {
     try {
-      const onProgress = (bytes) => this.#bytesOnTheWay.set(file, bytes);
-      const job = await this.#handOver(key, file, onProgress);
+      const job = await this.#handOver(files, (bytes) => this.#bytesOnTheWay.set(files, bytes));
       this.job = job.files.total >= this.job.files.total ? job : this.job;
-      this.sentFiles++;
-      this.#sentBytes += file.size;
-      this.#failuresInARow = 0;
-    } catch (problem) {
-      const failure = await this.#explain(problem, file);
-      this.#failed.push({ key, file, ...failure });
-      this.#failuresInARow += failure.final ? 0 : 1;
+      this.sentFiles += files.length;
+      this.#sentBytes += bytesOf(files);
+    } finally {
+      this.#bytesOnTheWay.delete(files);
     }
-    this.#bytesOnTheWay.delete(file);
   }
 
-  /** Gives the job, with the file counted. */
-  async #handOver(key, file, onProgress) {
+  /** Gives the job, with the files counted. */
+  async #handOver(files, onProgress) {
+    if (files.length > 1) {
+      return sendBatch(this.job, files, this.#stop.signal, onProgress);
+    }
+    const [{ key, file }] = files;
     if (file.size <= PIECE) {
       return putFile(fileUrl(this.job.id, key), file, this.#stop.signal, onProgress);
     }

@@ -3,6 +3,7 @@ package dev.sluice.web.dashboard;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sluice.engine.job.JobJson;
 import dev.sluice.testing.ServerProcess;
 import java.io.File;
 import java.io.IOException;
@@ -25,6 +26,20 @@ import org.openqa.selenium.logging.LogType;
 /** Headless Chromium from the PATH, which can reach 127.0.0.1 alone. Each step waits until the page allows it. */
 final class Browser implements AutoCloseable {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
+
+    /** A form has the keys of its files in its body, where a blocked URL does not look. */
+    private static final String BLOCK_FORMS = """
+            const send = XMLHttpRequest.prototype.send;
+            XMLHttpRequest.prototype.send = async function (body) {
+              if (window.blocked?.length && body?.type?.startsWith("multipart/")) {
+                const keys = [...(await body.text()).matchAll(/UTF-8''(.*)/g)].map((it) => "/" + decodeURIComponent(it[1]));
+                const part = window.blocked.find((one) => keys.some((key) => key.includes(one)));
+                if (part) {
+                  this.open("POST", part);
+                }
+              }
+              send.call(this, body);
+            };""";
 
     final ChromeDriver driver;
 
@@ -50,6 +65,7 @@ final class Browser implements AutoCloseable {
                         .usingPort(ServerProcess.freePort())
                         .build(),
                 options);
+        runInEachPage(BLOCK_FORMS);
     }
 
     /** Loads a page afresh, at a desk's width. */
@@ -124,12 +140,19 @@ final class Browser implements AutoCloseable {
         }
     }
 
-    /** Makes every request fail whose URL holds one of these, as if the network were down. */
+    /** Makes every request fail whose URL, or the key of a file in whose form, holds one of these, as if the network were down. */
     void block(String... parts) {
         driver.executeCdpCommand("Network.enable", Map.of());
         driver.executeCdpCommand(
                 "Network.setBlockedURLs",
                 Map.of("urls", Stream.of(parts).map(part -> "*" + part + "*").toList()));
+        String script = "window.blocked = " + JobJson.write(List.of(parts));
+        runInEachPage(script);
+        driver.executeScript(script);
+    }
+
+    private void runInEachPage(String script) {
+        driver.executeCdpCommand("Page.addScriptToEvaluateOnNewDocument", Map.of("source", "{" + script + "}"));
     }
 
     /** The scripts' errors and the breaches of the page's policy since the last call. Refused calls are neither. */

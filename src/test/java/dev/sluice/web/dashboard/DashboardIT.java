@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.engine.job.JobState;
 import dev.sluice.testing.Receiver;
 import dev.sluice.testing.Receiver.Answer;
+import dev.sluice.testing.SampleFiles;
 import dev.sluice.testing.SluiceProcess;
 import java.io.IOException;
 import java.net.URI;
@@ -76,6 +77,9 @@ class DashboardIT {
 
     @Nested
     class Accounts extends AccountCases {}
+
+    @Nested
+    class Browsing extends BrowseCases {}
 
     @Test
     void aFailedFileShowsItsReasonAndIsRetried() {
@@ -265,7 +269,8 @@ class DashboardIT {
     }
 
     @Test
-    void noViewIsWiderThanAPhone() {
+    void noViewIsWiderThanAPhone() throws IOException {
+        SampleFiles.write(folder, "shelf/" + "f".repeat(200) + "/" + "k".repeat(200), "wide");
         receiver.script(_ -> Answer.status(500));
         String job = closedJob("partner:" + "w".repeat(200), List.of("k".repeat(200)));
         Map.of(
@@ -275,6 +280,8 @@ class DashboardIT {
                         ".files",
                         "/#/remotes",
                         ".delivery",
+                        "/#/remotes/shelf?folder=" + "f".repeat(200),
+                        ".browse table",
                         "/#/lab",
                         ".timeline")
                 .forEach((view, content) -> {

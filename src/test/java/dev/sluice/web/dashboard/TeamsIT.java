@@ -155,6 +155,16 @@ class TeamsIT {
             browser.click("dialog", "Upload");
             browser.sees(".jobs", "partner:invoices", "Succeeded");
             assertThat(browser.find("body").getText()).doesNotContain("archive", "nightly", "Change limit", "Lab");
+
+            SampleFiles.write(folder, "exports/billing/00-first", "x");
+            browser.open(service.url() + "/#/remotes");
+            browser.click("#remote-exports", "Browse files");
+            browser.seesAll(".browse .key", "billing/");
+            browser.click(".browse", "billing/");
+            browser.sees(".browse table", "00-first");
+            Files.delete(folder.resolve("exports/billing/00-first"));
+            browser.open(service.url() + "/#/remotes/exports?folder=photos");
+            browser.sees(".browse [role=alert]", "billing", "exports:photos");
         }
         String metrics = given().relaxedHTTPSValidation()
                 .auth()

@@ -45,18 +45,23 @@ abstract class UploadCases {
     @Test
     void aDroppedFolderArrivesWholeUnderItsExactNames() throws IOException {
         // A browser lists a folder a hundred entries at a time.
-        for (int i = 0; i < 105; i++) {
+        for (int i = 0; i < 450; i++) {
             SampleFiles.write(desktop, "album/many/" + i, "photo " + i);
         }
         for (String name : List.of(
-                "a b", "a+b", "a%20b", "100%", "a#b", "a?b", "a;b", "%2e%2e", "😀", "dot.", "\u00e9", "e\u0301",
-                "a\nb")) {
+                "a b", "a+b", "a%20b", "100%", "a#b", "a?b", "a;b", "%2e%2e", "😀", "dot.", "\u00e9", "e\u0301", "a\nb",
+                "a\"b", "a%22b", "a\\b", "a'b (*)")) {
             SampleFiles.write(desktop, "album/odd/" + name, name);
         }
         SampleFiles.write(desktop, "empty", "");
         dropFor("local", "whole", desktop.resolve("album"), desktop.resolve("empty"));
 
-        browser.sees(".jobs .job", "local:whole", "Succeeded", "119 of 119 files");
+        browser.sees(".jobs .job", "local:whole", "Succeeded", "468 of 468 files");
+        assertThat(
+                        browser.driver.executeScript(
+                                "return performance.getEntriesByType('resource').filter(it => it.initiatorType === 'xmlhttprequest').length"))
+                .as("the requests that carried files")
+                .isEqualTo(3L);
         assertThat(SampleFiles.in(folder.resolve("local/whole"))).isEqualTo(SampleFiles.in(desktop));
     }
 
