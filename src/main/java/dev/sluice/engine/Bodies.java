@@ -36,7 +36,7 @@ public final class Bodies implements AutoCloseable {
 
     interface Target {
         /** May reject a key before its body is read. */
-        default void expect(String key) {}
+        default void expect(String key, long announcedSize) {}
 
         FileStore.Appended accept(Collection<NewFile> bodies, WriteAttempt attempt);
     }
@@ -57,7 +57,7 @@ public final class Bodies implements AutoCloseable {
      */
     public OutputStream open(String key, @Nullable String contentType, long announcedSize) {
         Intake.checkCount(batch.size() + 1, max);
-        target.expect(Keys.check(key));
+        target.expect(Keys.check(key), announcedSize);
         checkContentType("Content-Type", contentType);
         return batch.open(key, contentType, announcedSize);
     }

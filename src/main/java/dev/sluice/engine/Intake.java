@@ -19,6 +19,7 @@ import dev.sluice.engine.spool.Manifest;
 import dev.sluice.engine.spool.Scratch;
 import dev.sluice.engine.spool.Spool;
 import dev.sluice.engine.tus.Uploads;
+import dev.sluice.engine.view.JobSizes;
 import dev.sluice.engine.view.LiveView;
 import dev.sluice.remote.capability.Capability;
 import dev.sluice.remote.settings.Permission;
@@ -33,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Intake {
     private final JobStore jobs;
+    private final JobSizes knownJobs;
     private final Spool spool;
     private final Sources sources;
     private final FileStore files;
@@ -51,6 +53,7 @@ public final class Intake {
             OrphanCleaner orphans,
             int maxFiles) {
         this.jobs = jobs;
+        this.knownJobs = new JobSizes(jobs);
         this.files = files;
         this.spool = spool;
         this.sources = sources;
@@ -97,12 +100,20 @@ public final class Intake {
     }
 
     public Bodies bodiesFor(Caller caller, String job) {
-        boolean closed = jobs.get(job).doneAdding();
+        if (knownJobs.find(job).isEmpty()) {
+            throw Rejection.jobNotFound(job);
+        }
         return new Bodies(spool.batch(caller), orphans, maxFiles, new Bodies.Target() {
+            private @Nullable Job seen;
+
             @Override
-            public void expect(String key) {
+            public void expect(String key, long announcedSize) {
                 // The commit checks this too. Here it spares the caller from sending a large body in vain.
-                if (closed && files.find(job, List.of(key)).isEmpty()) {
+                if (announcedSize > 0 && announcedSize <= Scratch.IN_MEMORY) {
+                    return;
+                }
+                seen = seen == null ? jobs.get(job) : seen;
+                if (seen.doneAdding() && files.find(job, List.of(key)).isEmpty()) {
                     throw new Rejection(Code.JOB_CLOSED, "The job is closed, and takes no new files");
                 }
             }

@@ -45,7 +45,7 @@ class BodiesTest extends EngineFixture {
         assertThat(sluice.addBody(job, "a", "one").files().total()).isEqualTo(1);
         assertRejected(Code.KEY_CONFLICT, () -> sluice.addBody(job, "a", "two"));
         assertRejected(Code.JOB_CLOSED, () -> sluice.addBody(job, "b", "two"));
-        assertThat(spooled()).hasSize(1);
+        assertThat(sluice.engine().spoolSize()).isEqualTo(3);
     }
 
     @Test
@@ -58,7 +58,7 @@ class BodiesTest extends EngineFixture {
                         .id())
                 .isEqualTo(first.id());
         assertRejected(Code.IDEMPOTENCY_CONFLICT, () -> RunningEngine.send(intake.bodyFor("partner", "k"), "a", "two"));
-        assertThat(spooled()).hasSize(1);
+        assertThat(sluice.engine().spoolSize()).isEqualTo(3);
     }
 
     @Test
@@ -110,7 +110,7 @@ class BodiesTest extends EngineFixture {
                                 .extracting(Job::id)
                                 .containsExactly(failed));
         assertRejected(Code.UNDELIVERED_BODIES, () -> sluice.jobs().forget(failed, false));
-        assertThat(spooled()).hasSize(1);
+        assertThat(sluice.engine().spoolSize()).isEqualTo("keep me".length());
 
         sluice.jobs().forget(failed, true);
         assertRejected(Code.JOB_NOT_FOUND, () -> sluice.jobs().get(failed));
@@ -148,7 +148,7 @@ class BodiesTest extends EngineFixture {
             form.open("d", null, 0).write('d');
             assertRejected(Code.TOO_MANY_FILES, () -> form.open("e", null, 0));
         }
-        assertThat(spooled()).hasSize(1);
+        assertThat(sluice.engine().spoolSize()).isEqualTo(100);
         assertThat(sluice.files(job)).containsOnlyKeys("a");
 
         sluice.engine().start();

@@ -32,7 +32,7 @@ class DeliveryRecordsTest extends EngineFixture {
                 ? sluice.sendAlone("partner", "a", "new").id()
                 : sluice.create("{'from': 'src:', 'to': 'partner:'}");
         sluice.jobs().forget(sluice.finish(job).id(), false);
-        awaitPurged();
+        awaitPurged("old".length());
 
         sluice.jobs().retry(old);
 
@@ -107,12 +107,12 @@ class DeliveryRecordsTest extends EngineFixture {
     }
 
     /** A forgotten job's rows go in the background, before the body of a job that is cancelled after it. */
-    private void awaitPurged() throws Exception {
+    private void awaitPurged(long bytesThatStay) throws Exception {
         String later = sluice.create("{'to': 'partner:'}");
         sluice.jobs().pause(later);
-        sluice.addBody(later, "later", "");
+        sluice.addBody(later, "later", "later");
         sluice.jobs().cancel(later);
-        await().ignoreExceptions().until(() -> spooled().size() == 1);
+        await().until(() -> sluice.engine().spoolSize() == bytesThatStay);
     }
 
     private void startWith(String one, String other) throws IOException {

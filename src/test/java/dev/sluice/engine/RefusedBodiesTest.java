@@ -10,6 +10,7 @@ import dev.sluice.engine.job.Code;
 import dev.sluice.engine.job.Job;
 import dev.sluice.testing.OnFiber;
 import dev.sluice.testing.PostgresServer;
+import dev.sluice.testing.SampleFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.sql.Connection;
@@ -18,6 +19,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -85,7 +87,7 @@ class RefusedBodiesTest extends EngineFixture {
             Fiber<Job> failed = Fiber.start(() -> sluice.addBody(another, "failed", "dropped"));
             assertRejected(Code.STORE_UNAVAILABLE, late::await);
             assertRejected(Code.STORE_UNAVAILABLE, failed::await);
-            assertThat(spooled()).hasSize(2);
+            assertThat(sluice.engine().spoolSize()).isEqualTo("kept".length() + "dropped".length());
 
             // By the time that the second is gone, the first has been looked at while it had no row.
             execute(holder, "SELECT pg_advisory_unlock(hashtext('failed'))");
@@ -106,6 +108,7 @@ class RefusedBodiesTest extends EngineFixture {
         sluice.sendAlone("partner", "b", "67");
         sluice.close();
         sluice = null;
+        Map<String, String> before = SampleFiles.in(folder.resolve("sluice-data/spool"));
         Files.delete(folder.resolve("sluice-data/sluice.db"));
         List<String> warnings = new CopyOnWriteArrayList<>();
         Logger log = Logger.getLogger(Application.class.getName());
@@ -120,7 +123,9 @@ class RefusedBodiesTest extends EngineFixture {
         }
 
         assertThat(warnings).singleElement().asString().contains("WARN", "2 bodies (7 bytes)", "restore sluice.db");
-        assertThat(spooled()).hasSize(2);
+        assertThat(SampleFiles.in(folder.resolve("sluice-data/spool")))
+                .isNotEmpty()
+                .isEqualTo(before);
     }
 
     private void assertRefusedAndGone(String job) throws IOException {

@@ -3,10 +3,12 @@ package dev.sluice.store;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.sluice.engine.job.Code;
 import dev.sluice.engine.job.FileState;
 import dev.sluice.engine.job.Job;
 import dev.sluice.engine.job.JobFile;
 import dev.sluice.engine.job.JobState;
+import dev.sluice.engine.job.Rejection;
 import dev.sluice.engine.queue.Change;
 import dev.sluice.engine.queue.ClaimStore;
 import dev.sluice.engine.queue.OutboxStore;
@@ -16,6 +18,7 @@ import dev.sluice.engine.queue.model.Claim;
 import dev.sluice.engine.queue.model.Delivery;
 import dev.sluice.engine.queue.model.LaneId;
 import dev.sluice.engine.queue.model.Lease;
+import dev.sluice.engine.queue.model.NewFile;
 import dev.sluice.engine.queue.model.Outcome;
 import dev.sluice.engine.queue.model.Steering;
 import dev.sluice.engine.queue.model.WriteAttempt;
@@ -25,6 +28,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
 import java.util.stream.Gatherers;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -166,6 +173,60 @@ abstract class ClaimsConformance extends StoreFixture {
         assertThat(discarded()).containsExactly("older");
         endAll(StoreFixture::done);
         assertThat(discarded()).containsExactly("newer");
+    }
+
+    @Test
+    void bodiesThatWaitForTheirPathGoOnHoweverTheEarlierOnesEnd() {
+        var jobs = new ArrayList<String>();
+        for (String name : List.of("a1", "b1", "a2", "b2", "a3", "b3", "a4")) {
+            jobs.add(store.files()
+                    .appendAlone(request("{'to': 'out:'}"), body(name.substring(0, 1), name), null, new WriteAttempt())
+                    .job()
+                    .id());
+        }
+        List<Claim> first = claimAll();
+        assertThat(first).extracting(Claim::job).containsExactly(jobs.get(0), jobs.get(1));
+        assertThat(file(jobs.get(2), "a"))
+                .returns(FileState.QUEUED, JobFile::state)
+                .returns(null, JobFile::nextAttemptAt);
+
+        steer(jobs.get(2), Steering.Mode.CANCEL);
+        store.cleanup().cancelFiles();
+        assertThat(claimAll()).isEmpty();
+        record(failed(first.getFirst()), done(first.getLast()));
+        assertThat(claimAll()).extracting(Claim::job).containsExactly(jobs.get(3), jobs.get(4));
+
+        replaceLease();
+        endAll(StoreFixture::done);
+        assertThat(claimAll()).extracting(Claim::job).containsExactly(jobs.get(5), jobs.get(6));
+    }
+
+    @Test
+    void filesThatComeOneByOneAtOnceEachGetTheirOwnAnswer() throws InterruptedException {
+        String job = job("{'to': 'out:'}");
+        var requests = new ArrayList<Callable<String>>();
+        for (int i = 0; i < 120; i++) {
+            NewFile.Body body = body("key " + i / 4, "content " + i / 2);
+            requests.add(() -> {
+                var attempt = new WriteAttempt();
+                try {
+                    return store.files()
+                                    .append(job, List.of(body), attempt)
+                                    .repeats()
+                                    .get(0)
+                            ? "repeat"
+                            : "added";
+                } catch (Rejection e) {
+                    return e.code() + (attempt.abandon() ? "" : " in doubt");
+                }
+            });
+        }
+        try (var fibers = Executors.newVirtualThreadPerTaskExecutor()) {
+            assertThat(fibers.invokeAll(requests).stream()
+                            .collect(Collectors.groupingBy(Future::resultNow, Collectors.counting())))
+                    .isEqualTo(Map.of("added", 30L, "repeat", 30L, Code.KEY_CONFLICT.toString(), 60L));
+        }
+        assertThat(get(job).files().total()).isEqualTo(30);
     }
 
     @Test

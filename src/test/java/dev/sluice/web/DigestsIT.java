@@ -5,7 +5,6 @@ import static dev.sluice.web.Caller.REMOTES;
 import static dev.sluice.web.Caller.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.sluice.engine.job.Code;
 import dev.sluice.testing.SampleFiles;
@@ -17,10 +16,8 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
-import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -41,7 +38,7 @@ class DigestsIT {
     private static Caller caller;
 
     private String job;
-    private Set<String> before;
+    private double before;
 
     @BeforeAll
     static void serve() throws IOException {
@@ -59,7 +56,7 @@ class DigestsIT {
     void openAJob() {
         job = caller.open("local:in");
         caller.call("POST", job + "/pause").expect(200);
-        before = await().pollDelay(Duration.ZERO).ignoreExceptions().until(DigestsIT::spooled, DigestsIT::hasNoJournal);
+        before = spooledBytes();
     }
 
     @ParameterizedTest
@@ -110,7 +107,7 @@ class DigestsIT {
     void aMalformedHeaderIsExplained(String header, String value, String hint) throws IOException {
         assertThat(caller.with(header, value).put(file(job, "a"), TEXT).problem(Code.INVALID_REQUEST))
                 .contains(header, hint);
-        assertThat(spooled()).isSubsetOf(before);
+        assertThat(spooledBytes()).isLessThanOrEqualTo(before);
     }
 
     @Test
@@ -150,7 +147,7 @@ class DigestsIT {
     private void assertMismatch(Reply reply, String named) throws IOException {
         assertThat(reply.expect(400).body()).contains("digest-mismatch", named);
         assertThat(caller.get(job).job().files().total()).isZero();
-        assertThat(spooled()).isSubsetOf(before);
+        assertThat(spooledBytes()).isLessThanOrEqualTo(before);
     }
 
     private static Reply post(Caller from, String path, String body) {
@@ -161,12 +158,15 @@ class DigestsIT {
         return "--b\r\nContent-Disposition: form-data; filename=%s\r\n%s\r\n%s\r\n".formatted(key, headers, content);
     }
 
-    private static Set<String> spooled() throws IOException {
-        return SampleFiles.in(folder.resolve("sluice-data/spool")).keySet();
-    }
-
-    private static boolean hasNoJournal(Set<String> files) {
-        return files.stream().noneMatch(name -> name.endsWith(".journal"));
+    private static double spooledBytes() {
+        return caller.with("Accept", "text/plain")
+                .get("/q/metrics")
+                .body()
+                .lines()
+                .filter(line -> line.startsWith("sluice_spool_bytes "))
+                .mapToDouble(line -> Double.parseDouble(line.substring(line.indexOf(' '))))
+                .findFirst()
+                .orElseThrow();
     }
 
     private static String digest(String algorithm, String text) throws NoSuchAlgorithmException {

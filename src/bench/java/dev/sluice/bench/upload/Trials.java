@@ -1,5 +1,7 @@
 package dev.sluice.bench.upload;
 
+import dev.sluice.engine.job.Job;
+import dev.sluice.engine.job.JobJson;
 import dev.sluice.testing.PostgresServer;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -21,9 +23,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executors;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.awaitility.Awaitility;
 
@@ -32,6 +36,7 @@ final class Trials {
     private static final String SMALL_HEAP = "-Xmx128m";
     private static final String TRANSACTION = "SELECT txid_current()";
     private static final int CLIENTS = 64;
+    private static final int FOR_ONE_PATH = 5_000;
 
     private final Rig rig;
 
@@ -106,6 +111,9 @@ final class Trials {
             rig.report.note(
                     "The disk alone: 64 threads that make and sync such files",
                     "%,.0f a second".formatted(medianAfterWarmUp(disk)));
+            rig.report.note(
+                    "%,d bodies that wait for one path, delivered one after another".formatted(FOR_ONE_PATH),
+                    "%,.0f a second".formatted(drainOnePath(service, client)));
         } finally {
             var _ = vertx.close();
         }
@@ -171,18 +179,38 @@ final class Trials {
                 + service.post("/api/v1/jobs", "{\"to\": \"http:\"}").id();
     }
 
-    /** Gives the rate at which the bodies were accepted. */
-    private double putAll(HttpClient client, String path, Data data) {
-        rig.target.reset(Target.Conduct.PROMPT, data.size());
-        var next = new AtomicInteger();
+    /** Gives the rate at which bodies are delivered that have gathered while their remote was paused. */
+    private double drainOnePath(Service service, HttpClient client) throws IOException, InterruptedException {
+        String path = "/api/v1/remotes/http/files/" + Data.key(0);
+        steerRemote(client, "pause");
+        putAll(client, _ -> path, FOR_ONE_PATH - 1);
+        String last =
+                JobJson.read(await(put(client, path)).toString(), Job.class).id();
         long start = System.nanoTime();
-        Future.all(IntStream.range(0, CLIENTS)
-                        .mapToObj(_ -> Future.<Void>future(done -> putNext(client, path, data, next, done)))
-                        .toList())
-                .toCompletionStage()
-                .toCompletableFuture()
-                .join();
-        return data.count() / Cost.secondsSince(start);
+        steerRemote(client, "resume");
+        service.finish(last);
+        return FOR_ONE_PATH / Cost.secondsSince(start);
+    }
+
+    private static void steerRemote(HttpClient client, String action) {
+        await(client.request(HttpMethod.POST, "/api/v1/remotes/http/" + action)
+                .compose(request -> request.send().expecting(HttpResponseExpectation.SC_OK)));
+    }
+
+    private double putAll(HttpClient client, String folder, Data data) {
+        return putAll(client, number -> folder + Data.key(number), data.count());
+    }
+
+    /** Gives the rate at which the bodies were accepted. */
+    private double putAll(HttpClient client, IntFunction<String> paths, int count) {
+        rig.target.reset(Target.Conduct.PROMPT, Rig.SMALL);
+        var next = new ConcurrentLinkedQueue<>(
+                IntStream.range(0, count).mapToObj(paths).toList());
+        long start = System.nanoTime();
+        await(Future.all(IntStream.range(0, CLIENTS)
+                .mapToObj(_ -> Future.<Void>future(done -> putNext(client, next, done)))
+                .toList()));
+        return count / Cost.secondsSince(start);
     }
 
     private void awaitDelivery(Data data) {
@@ -191,17 +219,24 @@ final class Trials {
                 .until(() -> rig.target.seen().files() == data.count());
     }
 
-    private static void putNext(HttpClient client, String path, Data data, AtomicInteger next, Promise<Void> done) {
-        int number = next.getAndIncrement();
-        if (number >= data.count()) {
+    private static void putNext(HttpClient client, Queue<String> paths, Promise<Void> done) {
+        String path = paths.poll();
+        if (path == null) {
             done.complete();
-            return;
+        } else {
+            put(client, path).onComplete(_ -> putNext(client, paths, done), done::fail);
         }
-        client.request(HttpMethod.PUT, path + Data.key(number))
+    }
+
+    private static Future<Buffer> put(HttpClient client, String path) {
+        return client.request(HttpMethod.PUT, path)
                 .compose(request -> request.send(Buffer.buffer(new byte[Rig.SMALL]))
                         .expecting(HttpResponseExpectation.SC_ACCEPTED)
-                        .compose(HttpClientResponse::body))
-                .onComplete(_ -> putNext(client, path, data, next, done), done::fail);
+                        .compose(HttpClientResponse::body));
+    }
+
+    private static <T> T await(Future<T> future) {
+        return future.toCompletionStage().toCompletableFuture().join();
     }
 
     private double syncedFilesPerSecond() throws IOException {

@@ -1,4 +1,4 @@
-/** What every background task is built from: its loop, its clock and its backoff. */
+/** What long-running work is built from: its loop, its clock, its backoff and its time slices. */
 @NullMarked
 package dev.sluice.engine.background;
 

@@ -13,11 +13,15 @@ import java.util.function.Consumer;
 public final class StoreCleaner extends BackgroundTask {
     private static final Duration MAX_INTERVAL = Duration.ofMinutes(1);
 
+    /** Each delivery of a body wakes it, so after a step that deleted any it lets more gather. */
+    private static final Duration LINGER = Duration.ofMillis(50);
+
     private final CleanupStore store;
     private final Consumer<String> deleteBody;
     private final Duration retention;
     private final InstantSource clock;
     private Instant nextWebhookCheck = Instant.MIN;
+    private Instant lastDiscard = Instant.EPOCH;
 
     /** A finished job is remembered for as long as {@code retention}. */
     public StoreCleaner(CleanupStore store, Consumer<String> deleteBody, Duration retention, InstantSource clock) {
@@ -30,10 +34,17 @@ public final class StoreCleaner extends BackgroundTask {
 
     @Override
     protected Duration step() {
+        Duration since = Duration.between(lastDiscard, clock.instant()).abs();
+        if (since.compareTo(LINGER) < 0) {
+            return LINGER.minus(since);
+        }
         boolean more = store.cancelFiles();
         more |= store.forgetFinishedBefore(clock.instant().minus(retention));
         more |= store.purgeForgotten();
-        more |= store.discardBodies(deleteBody);
+        if (store.discardBodies(deleteBody)) {
+            lastDiscard = clock.instant();
+            more = true;
+        }
         if (!clock.instant().isBefore(nextWebhookCheck) && !store.clearUntrackedWebhooks()) {
             nextWebhookCheck = clock.instant().plus(MAX_INTERVAL);
         }

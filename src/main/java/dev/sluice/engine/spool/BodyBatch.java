@@ -1,13 +1,13 @@
 package dev.sluice.engine.spool;
 
+import dev.sluice.engine.background.TimeSlice;
 import dev.sluice.engine.caller.Caller;
+import dev.sluice.engine.job.Rejection;
 import dev.sluice.engine.queue.model.NewFile;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.util.Collection;
 import java.util.function.IntPredicate;
-import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,16 +15,12 @@ import org.jspecify.annotations.Nullable;
  * either kept or discarded. A write that cannot be kept throws a {@code Rejection}. For one thread at a time.
  */
 public final class BodyBatch {
-    /** Up to this many bodies are synced one by one. The small ones after them share the sync of a journal. */
-    private static final int WITHOUT_JOURNAL = 8;
-
-    private static final Logger LOG = Logger.getLogger(BodyBatch.class);
-
     private final Spool spool;
     private final Caller caller;
     private final Manifest finished;
     private @Nullable Open open;
-    private @Nullable Journal journal;
+    private BodyLogs.@Nullable Appended lastLogged;
+    private boolean anyOwnFile;
 
     private record Open(Body body, String key, @Nullable String contentType) {}
 
@@ -52,14 +48,10 @@ public final class BodyBatch {
     /** Takes the last body as complete, and makes them all durable. Only then may rows name them. */
     public void sync() {
         finishOpen();
-        try {
-            if (journal != null) {
-                journal.seal();
-            }
-        } catch (IOException e) {
-            throw Spool.unwritable(e);
+        syncLog();
+        if (anyOwnFile) {
+            spool.sync();
         }
-        spool.sync();
     }
 
     /** The finished bodies, in their order. */
@@ -69,10 +61,15 @@ public final class BodyBatch {
 
     /** Ends the batch, and deletes the bodies at those places among {@link #files} that no row names. */
     public void keepAllBut(IntPredicate unnamed) {
-        if (!deleteFinished(unnamed)) {
-            discardJournal();
-        } else if (journal != null) {
-            spool.checkpointLater(journal.path());
+        try (finished) {
+            int place = 0;
+            var slice = new TimeSlice();
+            for (NewFile file : finished) {
+                slice.check();
+                if (unnamed.test(place++) && file instanceof NewFile.Body body) {
+                    spool.delete(body.name());
+                }
+            }
         }
     }
 
@@ -84,50 +81,36 @@ public final class BodyBatch {
         keepAllBut(_ -> true);
     }
 
-    /** Says whether any is left. */
-    private boolean deleteFinished(IntPredicate unnamed) {
-        try (finished) {
-            boolean anyLeft = false;
-            int place = 0;
-            var slice = new TimeSlice();
-            for (NewFile file : finished) {
-                slice.check();
-                if (unnamed.test(place++) && file instanceof NewFile.Body body) {
-                    spool.delete(body.name());
-                } else {
-                    anyLeft = true;
-                }
-            }
-            return anyLeft;
-        }
-    }
-
-    private void discardJournal() {
-        try {
-            if (journal != null) {
-                journal.discard();
-            }
-        } catch (IOException e) {
-            LOG.warnf("A journal stays in the spool until the next start: %s", e);
-        }
-    }
-
     private void finishOpen() {
         if (open == null) {
             return;
         }
-        Body body = open.body();
-        boolean journalled = finished.size() >= WITHOUT_JOURNAL && body.size() <= Journal.MAX_BODY;
-        NewFile.Body file = body.finish(open.key(), open.contentType(), !journalled);
+        Body.Finished body = open.body().finish(open.key(), open.contentType());
+        open = null;
         try {
-            if (journalled) {
-                journal = journal == null ? new Journal(spool) : journal;
-                journal.append(file.name(), Files.readAllBytes(spool.path(file.name())));
+            finished.add(body.file());
+        } catch (Rejection e) {
+            spool.delete(body.file().name());
+            throw e;
+        }
+        BodyLogs.Appended logged = body.unsynced();
+        if (logged == null) {
+            anyOwnFile = true;
+            return;
+        }
+        if (lastLogged != null && !lastLogged.writer().equals(logged.writer())) {
+            syncLog();
+        }
+        lastLogged = logged;
+    }
+
+    private void syncLog() {
+        try {
+            if (lastLogged != null) {
+                lastLogged.sync();
             }
         } catch (IOException e) {
             throw Spool.unwritable(e);
         }
-        finished.add(file);
-        open = null;
     }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.engine.spool;
 
+import dev.sluice.engine.background.TimeSlice;
 import dev.sluice.engine.job.Location;
 import dev.sluice.engine.queue.model.NewFile;
 import java.io.BufferedInputStream;

@@ -59,6 +59,11 @@ final class SpoolUsage {
         count(caller.name(), bytes);
     }
 
+    /** Gives back what was reserved for a body that will not be kept. */
+    synchronized void release(Caller caller, long bytes) {
+        count(caller.name(), -bytes);
+    }
+
     /** Counts bytes of a body that is there already, or with a negative number, that has gone. */
     synchronized void adjust(String bodyName, long bytes) {
         int at = bodyName.indexOf(BEFORE_CALLER);

@@ -2,6 +2,7 @@ package dev.sluice.engine.spool;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.sluice.engine.background.TimeSlice;
 import dev.sluice.remote.Disk;
 import dev.sluice.remote.FolderSync;
 import java.io.IOException;

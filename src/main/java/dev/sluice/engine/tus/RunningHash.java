@@ -1,7 +1,7 @@
 package dev.sluice.engine.tus;
 
+import dev.sluice.engine.background.TimeSlice;
 import dev.sluice.engine.spool.PartialBody;
-import dev.sluice.engine.spool.TimeSlice;
 import dev.sluice.remote.Digests;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;

@@ -25,13 +25,15 @@ final class Migrations implements ResourceProvider {
             "V4__names_webhooks_and_doubts.sql",
             "V5__replies_and_fields.sql",
             "V6__callers.sql",
-            "V7__pins_and_schedules.sql");
+            "V7__pins_and_schedules.sql",
+            "V8__waiting_bodies.sql");
 
     private static final String FOLDER = "db/migration/";
 
     /** A migration as it is written, placeholders and all. */
     static String text(String name) {
-        try (InputStream file = Objects.requireNonNull(Migrations.class.getResourceAsStream("/" + FOLDER + name), name)) {
+        try (InputStream file =
+                Objects.requireNonNull(Migrations.class.getResourceAsStream("/" + FOLDER + name), name)) {
             return new String(file.readAllBytes(), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -46,7 +48,8 @@ final class Migrations implements ResourceProvider {
     @Override
     public Collection<LoadableResource> getResources(String prefix, String[] suffixes) {
         return NAMES.stream()
-                .filter(name -> name.startsWith(prefix) && Arrays.stream(suffixes).anyMatch(name::endsWith))
+                .filter(name ->
+                        name.startsWith(prefix) && Arrays.stream(suffixes).anyMatch(name::endsWith))
                 .<LoadableResource>map(Script::new)
                 .toList();
     }

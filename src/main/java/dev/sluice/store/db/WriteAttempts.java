@@ -3,6 +3,7 @@ package dev.sluice.store.db;
 import dev.sluice.engine.queue.model.WriteAttempt;
 import dev.sluice.remote.trace.Tracing;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import org.postgresql.util.PSQLException;
@@ -17,11 +18,16 @@ public record WriteAttempts(Database database) {
             Set.of(SQLiteErrorCode.SQLITE_FULL, SQLiteErrorCode.SQLITE_IOERR_WRITE);
 
     public <T> T write(WriteAttempt attempt, Function<Transaction, T> work) {
+        return write(List.of(attempt), work);
+    }
+
+    /** One write for several callers. It commits only if none of them has given up. */
+    public <T> T write(List<WriteAttempt> attempts, Function<Transaction, T> work) {
         try {
-            return database.write(Tracing.carryFunction(transaction -> run(transaction, attempt, work)));
+            return database.write(Tracing.carryFunction(transaction -> run(transaction, attempts, work)));
         } catch (RuntimeException e) {
             if (SqlFailures.sqlCause(e).filter(WriteAttempts::provesRollback).isPresent()) {
-                attempt.rolledBack();
+                attempts.forEach(WriteAttempt::rolledBack);
             }
             throw e;
         }
@@ -42,15 +48,17 @@ public record WriteAttempts(Database database) {
         });
     }
 
-    private <T> T run(Transaction transaction, WriteAttempt attempt, Function<Transaction, T> work) {
-        if (attempt.abandoned()) {
+    private <T> T run(Transaction transaction, List<WriteAttempt> attempts, Function<Transaction, T> work) {
+        if (attempts.stream().anyMatch(WriteAttempt::abandoned)) {
             throw SqlFailures.unavailable("the write waited too long", null);
         }
         if (database.shared()) {
-            transaction.execute("SELECT pg_advisory_xact_lock(?)", attempt.id());
+            transaction.executeIn(
+                    "SELECT pg_advisory_xact_lock(id) FROM <ids> AS attempts (id)",
+                    attempts.stream().map(WriteAttempt::id).toList());
         }
         T result = work.apply(transaction);
-        if (!attempt.mayCommit()) {
+        if (!attempts.stream().allMatch(WriteAttempt::mayCommit)) {
             // Not a rejection, which promises that nothing has been written and so is not rolled back.
             throw new IllegalStateException("The write took too long, and its caller has given up");
         }

@@ -10,6 +10,7 @@ import dev.sluice.engine.queue.model.Lease;
 import dev.sluice.engine.queue.model.Outcome;
 import dev.sluice.engine.queue.model.Steering;
 import dev.sluice.remote.settings.Place;
+import dev.sluice.store.bodies.WaitingBodies;
 import dev.sluice.store.db.Columns;
 import dev.sluice.store.db.Database;
 import dev.sluice.store.pin.Pins;
@@ -32,6 +33,7 @@ public record SqlClaims(Database database, OutcomeWriter outcomes, Pins pins, St
                 AND j.number = f.job AND j.state = 'running' AND NOT j.cancelling AND (j.pin IS NULL OR j.pin = :pin)
             """;
 
+    /** SQLite compiles a statement anew each time that a bare limit is bound, hence the cast. */
     private static final String CLAIM_IF_PATH_IS_FREE = """
             INSERT INTO claims (target, file, lease, ticket)
             SELECT :address || j.prefix || f.key, f.id, :lease, :ticket
@@ -44,7 +46,7 @@ public record SqlClaims(Database database, OutcomeWriter outcomes, Pins pins, St
                 SELECT 1 FROM files twin
                 WHERE twin.job = f.job AND twin.folded_key = f.folded_key AND twin.state = 'queued' AND twin.step IS NULL))
             AND f.next_attempt_at BETWEEN :dueFrom AND :dueTo <condition>
-            ORDER BY f.next_attempt_at, f.queued_at, f.id LIMIT :max <skipLockedFiles>
+            ORDER BY f.next_attempt_at, f.queued_at, f.id LIMIT CAST(:max AS INTEGER) <skipLockedFiles>
             ON CONFLICT DO NOTHING""";
 
     private static final int SEARCHED_FOR_A_PROBE = 5000;
@@ -140,11 +142,18 @@ public record SqlClaims(Database database, OutcomeWriter outcomes, Pins pins, St
             boolean runs = lane.shared()
                     || (steering != null && steering.mode() == Steering.Mode.RUN && pins.hold(sql, lane.number()));
             var claim = new Attempt(sql, lease, lane, place, ticket, clock.millis());
+            var waiting = new WaitingBodies(sql, lane, node);
+            waiting.release();
             boolean mayHaveMore = !runs || insert.applyAsInt(claim) == max;
             List<Claim> claims = claimsOf(claim);
-            return mayHaveMore
-                    ? new Claimed(claims, steering, null, false)
-                    : new Claimed(claims, steering, nextRetry(claim), blocked(claim));
+            if (mayHaveMore) {
+                return new Claimed(claims, steering, null, false);
+            }
+            boolean blocked = blocked(claim);
+            if (blocked) {
+                waiting.setAside();
+            }
+            return new Claimed(claims, steering, nextRetry(claim), blocked);
         });
     }
 

@@ -15,7 +15,9 @@ import dev.sluice.engine.queue.model.Idempotency;
 import dev.sluice.engine.queue.model.NewFile;
 import dev.sluice.engine.queue.model.WriteAttempt;
 import dev.sluice.remote.capability.Receipt;
+import dev.sluice.remote.trace.Tracing;
 import dev.sluice.store.SqlRemotes;
+import dev.sluice.store.bodies.WriteGroups;
 import dev.sluice.store.db.Columns;
 import dev.sluice.store.db.Database;
 import dev.sluice.store.db.Transaction;
@@ -35,6 +37,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.Query;
 import org.jdbi.v3.core.statement.StatementContext;
@@ -55,9 +59,14 @@ public final class SqlFiles implements FileStore {
     /** Long writes take turns, so that a short one never finds the writer, or every connection, taken by them. */
     private final Semaphore longWrites;
 
+    private final WriteGroups<Single, Supplier<Appended>> singles = new WriteGroups<>(FILES_AT_ONCE, this::appendEach);
+
     private final JobRows jobs;
     private final FileRows files;
     private final String node;
+
+    /** A request that adds one file. */
+    private record Single(NewFile file, WriteAttempt attempt) {}
 
     public SqlFiles(Database database, JobRows jobs, FileRows files, String node) {
         this.database = database;
@@ -70,6 +79,11 @@ public final class SqlFiles implements FileStore {
 
     @Override
     public Appended append(String id, Collection<? extends NewFile> added, WriteAttempt attempt) {
+        // The rows of a group could not each name the trace of their own request.
+        if (added.size() == 1 && Tracing.traceparent() == null) {
+            return singles.write(id, new Single(added.iterator().next(), attempt))
+                    .get();
+        }
         if (added.size() <= FILES_AT_ONCE) {
             return attempts.write(attempt, transaction -> append(transaction, id, added));
         }
@@ -167,35 +181,66 @@ public final class SqlFiles implements FileStore {
             while (rest.hasNext() && slice.size() < FILES_AT_ONCE) {
                 slice.add(rest.next());
             }
-            Collection<NewFile> fresh = freshOf(FileRows.known(transaction, job, slice), slice, first, repeats);
-            if (!fresh.isEmpty() && (job.job().doneAdding() || job.job().from() != null)) {
-                throw new Rejection(
-                        Code.JOB_CLOSED, "The job is closed, or scans its own files, and takes no new ones");
+            Map<String, FileRows.Known> known = FileRows.known(transaction, job, slice);
+            var fresh = new LinkedHashMap<String, NewFile>();
+            for (int i = 0; i < slice.size(); i++) {
+                repeats.set(first + i, !admit(job, slice.get(i), known, fresh));
             }
-            files.insert(transaction, job, fresh, counts);
+            files.insert(transaction, job, fresh.values(), counts);
         }
         return new Appended(jobs.count(transaction, id, counts).job(), repeats);
     }
 
-    /** The files whose keys are free. The others are marked as repeats, or rejected. */
-    private static Collection<NewFile> freshOf(
-            Map<String, FileRows.Known> known, List<NewFile> slice, int first, BitSet repeats) {
-        var fresh = new LinkedHashMap<String, NewFile>();
-        int place = first;
-        for (NewFile file : slice) {
-            FileRows.Known stored = known.get(file.key());
-            NewFile twin = stored == null ? fresh.putIfAbsent(file.key(), file) : null;
-            if (stored != null
-                    ? !same(stored, file)
-                    : twin != null && !content(twin).equals(content(file))) {
-                throw new Rejection(
-                        Code.KEY_CONFLICT,
-                        "The job already has '%s', with other content or another source"
-                                .formatted(Keys.abbreviate(file.key())));
+    /** Each answer gives what its request has added, or throws why that alone was rejected. */
+    private List<Supplier<Appended>> appendEach(String id, List<Single> group) {
+        List<NewFile> added = group.stream().map(Single::file).toList();
+        return attempts.write(group.stream().map(Single::attempt).toList(), transaction -> {
+            JobRow job = JobRows.lock(transaction, id);
+            Map<String, FileRows.Known> known = FileRows.known(transaction, job, added);
+            var fresh = new LinkedHashMap<String, NewFile>();
+            var answers = new ArrayList<Function<Job, Appended>>();
+            for (Single one : group) {
+                try {
+                    var repeats = new BitSet();
+                    repeats.set(0, !admit(job, one.file, known, fresh));
+                    answers.add(counted -> new Appended(counted, repeats));
+                } catch (Rejection e) {
+                    answers.add(_ -> {
+                        one.attempt.rolledBack();
+                        throw e;
+                    });
+                }
             }
-            repeats.set(place++, stored != null || twin != null);
+            var counts = new CountChange();
+            files.insert(transaction, job, fresh.values(), counts);
+            Job counted = jobs.count(transaction, id, counts).job();
+            return answers.stream()
+                    .<Supplier<Appended>>map(answer -> () -> answer.apply(counted))
+                    .toList();
+        });
+    }
+
+    /** Puts a file among the fresh ones if its key is free. A repeat gives false, and any other is rejected. */
+    private static boolean admit(
+            JobRow job, NewFile file, Map<String, FileRows.Known> known, Map<String, NewFile> fresh) {
+        FileRows.Known stored = known.get(file.key());
+        NewFile twin = fresh.get(file.key());
+        if (stored == null && twin == null) {
+            if (job.job().doneAdding() || job.job().from() != null) {
+                throw new Rejection(
+                        Code.JOB_CLOSED, "The job is closed, or scans its own files, and takes no new ones");
+            }
+            fresh.put(file.key(), file);
+            return true;
         }
-        return fresh.values();
+        if ((stored != null && !same(stored, file))
+                || (twin != null && !content(twin).equals(content(file)))) {
+            throw new Rejection(
+                    Code.KEY_CONFLICT,
+                    "The job already has '%s', with other content or another source"
+                            .formatted(Keys.abbreviate(file.key())));
+        }
+        return false;
     }
 
     private static boolean same(FileRows.Known stored, NewFile file) {

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.sluice.engine.background.BackgroundTask;
 import dev.sluice.engine.caller.Caller;
 import dev.sluice.engine.job.Job;
+import dev.sluice.engine.queue.model.NewFile;
 import dev.sluice.engine.queue.model.WriteAttempt;
 import dev.sluice.engine.spool.BodyBatch;
 import dev.sluice.engine.spool.Spool;
 import dev.sluice.testing.PartFixture;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -35,23 +35,21 @@ class CleanersTest extends PartFixture {
     }
 
     @Test
-    void ofTheBodiesOfAWriteInDoubtOnlyThoseThatARowNamesStay(@TempDir Path folder) throws IOException {
+    void ofTheBodiesOfAWriteInDoubtOnlyThoseThatARowNamesStay(@TempDir Path folder) throws Exception {
         try (var spool = new Spool(folder, 100, 100)) {
             BodyBatch batch = spool.batch(Caller.OPERATOR);
             batch.open("kept", null, 0).write(new byte[3]);
             batch.open("lost", null, 0).write(new byte[50]);
             batch.sync();
-            store.files()
-                    .append(
-                            create("{'to': 'mem:'}"),
-                            List.of(batch.files().iterator().next()),
-                            new WriteAttempt());
+            var kept = (NewFile.Body) batch.files().iterator().next();
+            store.files().append(create("{'to': 'mem:'}"), List.of(kept), new WriteAttempt());
             var cleaner = new OrphanCleaner(store.files());
             cleaner.add(new WriteAttempt(), batch);
 
             assertThat(cleaner.step()).isEqualTo(BackgroundTask.UNTIL_WOKEN);
 
-            assertThat(Spool.bodySizes(folder).getSum()).isEqualTo(3);
+            assertThat(spool.size()).isEqualTo(3);
+            assertThat(spool.open(kept.name())).isPresent();
         }
     }
 }

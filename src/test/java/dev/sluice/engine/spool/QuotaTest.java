@@ -8,7 +8,6 @@ import dev.sluice.engine.job.Code;
 import dev.sluice.engine.job.Rejection;
 import dev.sluice.engine.queue.model.NewFile;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -49,11 +48,9 @@ class QuotaTest {
     void theQuotaHoldsAfterARestartAndIsFreedAsBodiesLeave() throws Exception {
         List<String> names;
         try (var spool = new Spool(folder, 10_000, 10_000)) {
-            spool.close();
-            // So many go through a journal, which the closed spool leaves for the next start.
             names = keep(spool, SHOP, 20, 50);
         }
-        Files.delete(folder.resolve(names.getLast()));
+
         try (var spool = new Spool(folder, 10_000, 10_000)) {
             spool.sweep(Set::copyOf);
             assertOverQuota(spool, SHOP, 1);

@@ -1,4 +1,4 @@
-package dev.sluice.engine.spool;
+package dev.sluice.engine.background;
 
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
