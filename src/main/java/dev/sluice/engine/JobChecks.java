@@ -71,7 +71,7 @@ public record JobChecks(Sources sources, Finder finder, Runnable excludeOlderNod
     }
 
     /** Checks the request of a schedule, whose source may be away just now. */
-    void checkScheduled(Schedule schedule) {
+    public void checkScheduled(Schedule schedule) {
         try {
             check(schedule.request());
         } catch (Rejection e) {

@@ -10,6 +10,7 @@ import dev.sluice.testing.SampleFiles;
 import dev.sluice.testing.ServerProcess;
 import dev.sluice.testing.SettingsText;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -167,5 +168,26 @@ class CheckTest {
 
     private Invocation check(String keys) throws IOException {
         return Invocation.of(folder, "check", "--config", SettingsText.write(folder, "remotes: {a: {" + keys + "}}"));
+    }
+
+    @Test
+    void eachScheduleThatStartUpWouldRefuseIsListed() throws IOException {
+        Files.createDirectories(folder.resolve("files/in"));
+        Path file = SettingsText.write(folder, """
+                remotes:
+                  files: { type: file, path: files, allow: [read, write, delete] }
+                schedules:
+                  nested: { every: 1h, mode: sync, from: "files:", to: "files:in" }
+                  unmounted: { every: 1h, from: "files:later", to: "files:out" }
+                  told: { every: 1h, from: "files:in", to: "files:out", notify: "files:done" }""");
+
+        assertThat(Invocation.of(folder, "check", "--config", file)
+                        .exited(2)
+                        .err()
+                        .lines())
+                .satisfiesExactly(
+                        line -> assertThat(line).contains("sluice.schedules.nested", "overlap"),
+                        line -> assertThat(line).contains("sluice.schedules.told", "must be on an http remote"));
+        assertThat(folder.resolve("sluice-data")).doesNotExist();
     }
 }

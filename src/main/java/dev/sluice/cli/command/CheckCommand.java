@@ -9,6 +9,11 @@ import dev.sluice.cli.terminal.StandaloneRuntime;
 import dev.sluice.cli.terminal.Table;
 import dev.sluice.cli.terminal.Terminal;
 import dev.sluice.concurrent.reactor.Fibers;
+import dev.sluice.engine.JobChecks;
+import dev.sluice.engine.job.Rejection;
+import dev.sluice.engine.schedule.Schedule;
+import dev.sluice.engine.source.Finder;
+import dev.sluice.engine.source.Sources;
 import dev.sluice.remote.Failure;
 import dev.sluice.remote.Remote;
 import dev.sluice.remote.check.Diagnosis;
@@ -17,13 +22,14 @@ import dev.sluice.remote.file.FileSettings;
 import dev.sluice.remote.settings.Permission;
 import dev.sluice.remote.settings.RemoteSettings;
 import dev.sluice.web.pages.PageFiles;
-import io.vertx.core.Vertx;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine.Command;
@@ -61,14 +67,36 @@ public final class CheckCommand implements Callable<Integer> {
         }
         var _ = PageFiles.read(settings);
         try (var standalone = new StandaloneRuntime(terminal)) {
-            List<CompletableFuture<Diagnosis>> tries = settings.remotes().stream()
-                    .map(remote -> diagnose(standalone.vertx(), remote))
-                    .toList();
+            var remotes = new LinkedHashMap<String, Remote>();
+            settings.remotes().forEach(remote -> remotes.put(remote.name(), remote.open(standalone.vertx())));
+            List<String> mistakes = mistakesInSchedules(settings, remotes);
+            if (!mistakes.isEmpty()) {
+                remotes.values().forEach(Remote::close);
+                mistakes.forEach(terminal::tell);
+                return Exit.USAGE.code;
+            }
+            List<CompletableFuture<Diagnosis>> tries =
+                    remotes.values().stream().map(CheckCommand::diagnose).toList();
             return report(
                             settings.remotes(),
                             tries.stream().map(CompletableFuture::join).toList())
                     .code;
         }
+    }
+
+    /** Applies the checks that the engine makes at start-up, which need the remotes and make no request. */
+    private static List<String> mistakesInSchedules(Settings settings, Map<String, Remote> remotes) {
+        var sources = new Sources(remotes, Set.of(FileSettings.realAddressOf(settings.dataDir())));
+        var checks = new JobChecks(sources, Finder.ALL, () -> {});
+        var mistakes = new ArrayList<String>();
+        for (Schedule schedule : settings.schedules()) {
+            try {
+                checks.checkScheduled(schedule);
+            } catch (Rejection e) {
+                mistakes.add(e.detail());
+            }
+        }
+        return mistakes;
     }
 
     private Exit report(List<RemoteSettings> remotes, List<Diagnosis> diagnoses) {
@@ -107,8 +135,8 @@ public final class CheckCommand implements Callable<Integer> {
         return exits.stream().findFirst().orElse(Exit.OK);
     }
 
-    private static CompletableFuture<Diagnosis> diagnose(Vertx vertx, RemoteSettings settings) {
-        Remote remote = settings.open(vertx);
+    /** Closes the remote when it has been tried. */
+    private static CompletableFuture<Diagnosis> diagnose(Remote remote) {
         var silence = new Failure.Down("no answer in " + HumanFormat.time(TIMEOUT));
         return Fibers.uni(() -> {
                     try (remote) {
