@@ -64,12 +64,10 @@ public final class ServiceClient {
     public record RemoteFilePage(
             List<RemoteFile> items, @Nullable String next) {}
 
-    /** A client of the service at this URL, with the token in {@code SLUICE_TOKEN}. */
-    public ServiceClient(String url, Terminal terminal) {
-        this(url, null, terminal);
-    }
-
-    /** One that trusts the authority in this file; if that is null, in {@code SLUICE_CA_CERTIFICATE}, or else the JDK's. */
+    /**
+     * A client of the service at this URL, with the token in {@code SLUICE_TOKEN}. It trusts the authority in this file; if
+     * that is null, the one in {@code SLUICE_CA_CERTIFICATE}, or else the JDK's.
+     */
     public ServiceClient(String url, @Nullable Path authority, Terminal terminal) {
         Optional<Path> trusted = Optional.ofNullable(authority)
                 .or(() -> terminal.variable("SLUICE_CA_CERTIFICATE").map(Path::of));
@@ -192,7 +190,7 @@ public final class ServiceClient {
     }
 
     /** TLS would find a wrong file only when it connects, where that looks like an outage. */
-    private static void checkAuthority(Path file) {
+    public static void checkAuthority(Path file) {
         try (var in = Files.newInputStream(file)) {
             if (!new String(in.readNBytes(MAX_ANSWER), ISO_8859_1).contains("-----BEGIN CERTIFICATE-----")) {
                 throw CommandException.usage(

@@ -3,6 +3,7 @@ package dev.sluice.cli.command;
 import dev.sluice.cli.account.FileLog;
 import dev.sluice.cli.client.ServiceClient;
 import dev.sluice.cli.run.SettingsOptions;
+import dev.sluice.cli.side.AuthorityOption;
 import dev.sluice.cli.side.Globs;
 import dev.sluice.cli.side.OpenRemotes;
 import dev.sluice.cli.side.Origin;
@@ -83,6 +84,9 @@ public final class ListCommand implements Callable<Integer> {
     @Mixin
     SettingsOptions settings = new SettingsOptions();
 
+    @Mixin
+    AuthorityOption authority = new AuthorityOption();
+
     ListCommand(Terminal terminal) {
         this.terminal = terminal;
     }
@@ -96,14 +100,20 @@ public final class ListCommand implements Callable<Integer> {
         if (server == null) {
             listHere(filter);
         } else {
-            listThrough(new ServiceClient(server, terminal), filter);
+            listThrough(authority.service(server, terminal), filter);
         }
         return incomplete ? Exit.FAILED.code : Exit.OK.code;
     }
 
     private void listHere(Filter filter) throws InterruptedException {
+        authority.checkFor(place);
         var context = new RemotePath.Context(
-                () -> settings.load(terminal, Map.of()), terminal.env(), settings.proxy(terminal), null, 0);
+                () -> settings.load(terminal, Map.of()),
+                terminal.env(),
+                settings.proxy(terminal),
+                authority.file(),
+                null,
+                0);
         try (Origin origin = Origin.of(place, headers, Origin.Choice.ALL, context, terminal);
                 var remotes = new OpenRemotes(terminal, List.of(origin.place().remote()))) {
             origin.place().warnings().forEach(warning -> terminal.tell("Warning: " + warning));

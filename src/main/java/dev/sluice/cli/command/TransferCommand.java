@@ -1,6 +1,5 @@
 package dev.sluice.cli.command;
 
-import dev.sluice.cli.client.ServiceClient;
 import dev.sluice.cli.run.LocalTransfer;
 import dev.sluice.cli.run.RunReporter;
 import dev.sluice.cli.run.ServiceUpload;
@@ -93,7 +92,10 @@ public abstract class TransferCommand implements Callable<Integer> {
         checkFiles();
         if (options.server != null) {
             ServiceUpload.check(options);
-        } else if (options.settings.config != null) {
+            return;
+        }
+        options.authority.checkFor(options.source, options.destination);
+        if (options.settings.config != null) {
             var _ = options.settings.load(terminal, Map.of());
         }
     }
@@ -148,6 +150,6 @@ public abstract class TransferCommand implements Callable<Integer> {
     }
 
     private ServiceUpload throughService(String url) {
-        return new ServiceUpload(terminal, options, new ServiceClient(url, terminal));
+        return new ServiceUpload(terminal, options, options.authority.service(url, terminal));
     }
 }

@@ -2,6 +2,7 @@ package dev.sluice.cli.run;
 
 import dev.sluice.cli.account.Inventory;
 import dev.sluice.cli.command.SluiceCommand;
+import dev.sluice.cli.side.AuthorityOption;
 import dev.sluice.cli.side.Globs;
 import dev.sluice.cli.side.Origin;
 import dev.sluice.cli.side.RemotePath;
@@ -202,6 +203,9 @@ public final class TransferOptions {
     @Mixin
     public SettingsOptions settings = new SettingsOptions();
 
+    @Mixin
+    public AuthorityOption authority = new AuthorityOption();
+
     private Rules rules = Rules.DEFAULT;
     private Globs globs = new Globs(List.of(), List.of());
 
@@ -242,6 +246,7 @@ public final class TransferOptions {
                 () -> settings.load(terminal, Map.of()),
                 terminal.env(),
                 settings.proxy(terminal),
+                authority.file(),
                 maxParallel,
                 maxBytesPerSecond == null ? 0 : maxBytesPerSecond.bytes());
     }

@@ -42,12 +42,14 @@ public record RemotePath(RemoteSettings remote, String path, List<String> warnin
      * What a command gives beside its arguments.
      *
      * @param proxy for a URL; empty to leave that to the variables
+     * @param authorities for a URL; empty for the usual ones
      * @param maxBytesPerSecond zero for no limit
      */
     public record Context(
             Supplier<Settings> settings,
             Map<String, String> env,
             Optional<String> proxy,
+            Optional<Path> authorities,
             @Nullable Integer maxParallel,
             long maxBytesPerSecond) {
         /** For a path or a URL, which allows everything. */
@@ -110,6 +112,7 @@ public record RemotePath(RemoteSettings remote, String path, List<String> warnin
     static RemotePath ofUrl(String name, String url, List<String> headers, Optional<String> tenant, Context context) {
         var env = new HashMap<>(context.env());
         context.proxy().ifPresent(proxy -> env.put(Proxies.VARIABLE, proxy));
+        context.authorities().ifPresent(file -> env.put(UrlRemote.CA_CERTIFICATE, file.toString()));
         UrlRemote found =
                 new RemotesReader(RemoteTypes.BUILT_IN).fromUrl(name, url, headers, tenant, context.ownLimits(), env);
         return new RemotePath(found.settings(), found.path(), found.warnings());

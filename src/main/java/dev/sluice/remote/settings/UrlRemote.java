@@ -1,5 +1,6 @@
 package dev.sluice.remote.settings;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,6 +14,9 @@ import java.util.Optional;
 public record UrlRemote(RemoteSettings settings, String path, List<String> warnings) {
     /** The name that such a destination has in locations. */
     public static final String NAME = "destination";
+
+    /** The key in {@link Url#env} of a PEM file of the authorities to trust. No variable can have this name. */
+    public static final String CA_CERTIFICATE = "--ca-certificate";
 
     /** Whether an argument is written as a URL, of whatever scheme. */
     public static boolean isUrl(String argument) {
@@ -36,7 +40,7 @@ public record UrlRemote(RemoteSettings settings, String path, List<String> warni
             Optional<String> tenant,
             RemoteLimits limits,
             Map<String, String> env) {
-        /** Adds the headers, the proxy and the tenant. */
+        /** Adds the headers, the authorities, the proxy and the tenant. */
         public Endpoint applyTo(Endpoint endpoint) {
             for (String header : headers) {
                 String[] parts = header.split(":", 2);
@@ -44,6 +48,10 @@ public record UrlRemote(RemoteSettings settings, String path, List<String> warni
                     throw new IllegalArgumentException("write a header as 'Name: value'");
                 }
                 endpoint = endpoint.withHeader(parts[0].strip(), parts[1]);
+            }
+            String authorities = env.get(CA_CERTIFICATE);
+            if (authorities != null) {
+                endpoint = endpoint.withTls(new Endpoint.Tls(Optional.of(Path.of(authorities)), Optional.empty()));
             }
             return endpoint.withTenant(tenant).withProxies(Proxies.parse(env.getOrDefault(Proxies.VARIABLE, ""), env));
         }

@@ -14,25 +14,25 @@ import java.util.Base64;
 import java.util.List;
 
 /** A private certificate authority and what it has signed, made with the JDK's keytool. */
-final class Authority {
+public final class Authority {
     private static final String PASSWORD = "throwaway";
 
     private final Path folder;
     private final Path store;
 
-    Authority(Path folder) throws IOException {
+    public Authority(Path folder) throws IOException {
         this.folder = folder;
         store = folder.resolve("keys.p12");
         keytool("-alias", "ca", "-dname", "CN=Test CA", "-ext", "bc:c");
     }
 
     /** The authority's own certificate, in PEM form. */
-    Path certificate() throws IOException, GeneralSecurityException {
+    public Path certificate() throws IOException, GeneralSecurityException {
         return identity("ca").certificate();
     }
 
     /** A new identity that is valid for 127.0.0.1. */
-    Endpoint.Identity issue(String name) throws IOException, GeneralSecurityException {
+    public Endpoint.Identity issue(String name) throws IOException, GeneralSecurityException {
         keytool("-alias", name, "-dname", "CN=" + name, "-signer", "ca", "-ext", "san=ip:127.0.0.1");
         return identity(name);
     }
