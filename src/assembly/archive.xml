@@ -10,6 +10,11 @@
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
     </file>
+    <file>
+      <source>src/assembly/forward</source>
+      <destName>sluice</destName>
+      <fileMode>0755</fileMode>
+    </file>
   </files>
   <fileSets>
     <fileSet>
@@ -29,7 +34,16 @@
         <include>examples/**</include>
         <include>LICENSE</include>
         <include>README.md</include>
+        <!-- The code that the manual links to, for reading. -->
+        <include>src/main/java/dev/sluice/concurrent/**</include>
+        <include>src/main/java/dev/sluice/lab/**</include>
+        <include>src/test/java/dev/sluice/concurrent/flow/FlowTimingTest.java</include>
       </includes>
+      <excludes>
+        <!-- What trying an example leaves behind. -->
+        <exclude>examples/**/target/**</exclude>
+        <exclude>examples/**/sluice-data/**</exclude>
+      </excludes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>

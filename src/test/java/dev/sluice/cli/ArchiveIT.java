@@ -3,6 +3,7 @@ package dev.sluice.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.cli.command.SluiceCommand;
+import dev.sluice.docs.Manual;
 import dev.sluice.testing.SampleFiles;
 import dev.sluice.testing.SluiceProcess;
 import java.io.IOException;
@@ -25,6 +26,7 @@ class ArchiveIT {
     @TempDir
     Path folder;
 
+    private Path root;
     private Path launcher;
     private Map<String, String> files;
 
@@ -39,12 +41,13 @@ class ArchiveIT {
                 Path.of("target", name + ".tar.gz").toAbsolutePath().toString(),
                 "-C",
                 home.toString());
-        launcher = home.resolve(name).resolve("bin/sluice");
+        root = home.resolve(name);
+        launcher = root.resolve("bin/sluice");
         files = SampleFiles.make(folder.resolve("source"), 100);
     }
 
     @Test
-    void uploadsAFolder() throws IOException {
+    void uploadsAFolderAndHasAManualWithNoBrokenLink() throws IOException {
         run(
                 Map.of(),
                 Files.createSymbolicLink(folder.resolve("link"), launcher).toString(),
@@ -53,6 +56,7 @@ class ArchiveIT {
                 "copy");
 
         assertThat(SampleFiles.in(folder.resolve("copy"))).isEqualTo(files);
+        assertThat(new Manual(root).brokenLinks()).isEmpty();
     }
 
     @Test
@@ -89,10 +93,10 @@ class ArchiveIT {
     }
 
     @Test
-    void runsWhereNoCacheCanBeKept() throws IOException {
+    void runsAsInACheckoutWhereNoCacheCanBeKept() throws IOException {
         var env = Map.of("XDG_CACHE_HOME", "/dev/null/cache", "SLUICE_AOT", "");
 
-        assertThat(run(env, launcher.toString(), "--version")).matches("sluice \\S+\n");
+        assertThat(run(env, root.resolve("sluice").toString(), "--version")).matches("sluice \\S+\n");
     }
 
     private String run(Map<String, String> env, String... command) throws IOException {

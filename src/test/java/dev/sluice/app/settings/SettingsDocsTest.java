@@ -38,6 +38,7 @@ class SettingsDocsTest {
             strings = {
                 "docs/settings.md",
                 "docs/remotes.md",
+                "docs/s3.md",
                 "docs/partners.md",
                 "docs/providers.md",
                 "docs/azure.md",
