@@ -42,8 +42,9 @@ final class ShareRows {
             for (LeaseStore.Demand demand : demands) {
                 String scope = name(demand.scope());
                 List<Share> rivals = others.getOrDefault(scope, List.of());
-                int grant = grant(lease, demand, rivals);
-                granted.put(demand.scope(), new LeaseStore.Grant(grant, slotsOf(rivals)));
+                int due = fairShare(lease, demand, rivals);
+                int grant = Math.clamp(demand.limit() - slotsOf(rivals), 0, due);
+                granted.put(demand.scope(), new LeaseStore.Grant(grant, slotsOf(rivals), grant < due));
                 rows.add(lease.id(), scope, demand.wanted(), Math.max(grant, demand.held()));
             }
             rows.execute();
@@ -51,15 +52,14 @@ final class ShareRows {
         return granted;
     }
 
-    private static int grant(Lease lease, LeaseStore.Demand demand, List<Share> others) {
+    private static int fairShare(Lease lease, LeaseStore.Demand demand, List<Share> others) {
         var wanted = new ArrayList<>(others.stream().map(Share::wanted).toList());
         int place =
                 (int) others.stream().filter(other -> other.lease < lease.id()).count();
         wanted.add(place, demand.wanted());
         long turn = others.isEmpty() ? 0 : others.getFirst().now / TURN_MILLIS;
         int[] wants = wanted.stream().mapToInt(Integer::intValue).toArray();
-        int fair = divide(demand.limit(), wants, turn)[place];
-        return Math.clamp(demand.limit() - slotsOf(others), 0, fair);
+        return divide(demand.limit(), wants, turn)[place];
     }
 
     /**

@@ -17,7 +17,7 @@ public final class UploadBenchmark {
     public static void main(String[] names) throws Exception {
         Locale.setDefault(Locale.ROOT);
         try (var rig = new Rig()) {
-            Map<String, Case> cases = cases(new Races(rig), new BothWays(rig), new SftpRaces(rig), new Trials(rig));
+            Map<String, Case> cases = cases(rig);
             List<String> chosen = names.length == 0 ? List.copyOf(cases.keySet()) : List.of(names);
             if (!cases.keySet().containsAll(chosen)) {
                 System.err.println("The cases are: " + String.join(" ", cases.keySet()));
@@ -35,7 +35,10 @@ public final class UploadBenchmark {
         }
     }
 
-    private static Map<String, Case> cases(Races races, BothWays bothWays, SftpRaces sftp, Trials trials) {
+    private static Map<String, Case> cases(Rig rig) {
+        var races = new Races(rig);
+        var bothWays = new BothWays(rig);
+        var trials = new Trials(rig);
         var cases = new LinkedHashMap<String, Case>();
         cases.put("s3", races::s3);
         cases.put("cold", races::cold);
@@ -49,11 +52,12 @@ public final class UploadBenchmark {
         cases.put("download-large", bothWays::downloadLarge);
         cases.put("sync", bothWays::sync);
         cases.put("sync-million", bothWays::syncMillion);
-        cases.put("sftp", sftp::run);
+        cases.put("sftp", new SftpRaces(rig)::run);
         cases.put("scale", trials::scale);
         cases.put("bodies", trials::bodies);
         cases.put("start", trials::start);
         cases.put("cluster", trials::cluster);
+        cases.put("fresh-nodes", new FreshNodes(rig)::run);
         return cases;
     }
 }

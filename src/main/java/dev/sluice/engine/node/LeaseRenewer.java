@@ -28,6 +28,9 @@ final class LeaseRenewer extends BackgroundTask {
     private static final Duration IDLE_INTERVAL = Duration.ofSeconds(2);
     private static final Duration BUSY_INTERVAL = Duration.ofMillis(200);
 
+    /** For how long a node asks at every sample for slots that are due to it. A long request may keep them from it for minutes. */
+    private static final Duration HANDOVER = Duration.ofMillis(600);
+
     /** How often demand is looked at, which costs the database nothing. */
     private static final Duration SAMPLE_INTERVAL = Duration.ofMillis(20);
 
@@ -42,6 +45,7 @@ final class LeaseRenewer extends BackgroundTask {
     private SlotDemand published = new SlotDemand();
     private Map<LeaseStore.Scope, LeaseStore.Grant> granted = Map.of();
     private long lastRenewal;
+    private Deadline handover;
 
     /** Whoever works under the lease. */
     interface Holder {
@@ -62,6 +66,7 @@ final class LeaseRenewer extends BackgroundTask {
         this.node = node;
         this.clock = clock;
         trustedUntil = clock.in(Duration.ZERO);
+        handover = trustedUntil;
         lastRenewal = clock.nanos() - IDLE_INTERVAL.toNanos();
         confineRemotes();
     }
@@ -79,13 +84,22 @@ final class LeaseRenewer extends BackgroundTask {
         }
         Collection<Prefetcher> prefetchers = node.prefetchers();
         demands.observe(remotes, prefetchers, granted);
-        Duration interval = demands.wantsMoreScopesThan(published)
-                ? Duration.ZERO
-                : demands.isEmpty() ? IDLE_INTERVAL : BUSY_INTERVAL;
-        if (clock.nanos() - lastRenewal >= interval.toNanos()) {
+        if (clock.nanos() - lastRenewal >= interval().toNanos()) {
             renew(lease.get(), prefetchers);
         }
         return SAMPLE_INTERVAL;
+    }
+
+    /** A slot is idle between two nodes until one has reported and the other has asked, so neither waits for its turn. */
+    private Duration interval() {
+        if (demands.wantsMoreScopesThan(published) || demands.holdsLessThan(published) || !handover.passed()) {
+            return Duration.ZERO;
+        }
+        return demands.isEmpty() ? IDLE_INTERVAL : BUSY_INTERVAL;
+    }
+
+    private boolean isOwed() {
+        return granted.values().stream().anyMatch(LeaseStore.Grant::owed);
     }
 
     private void renew(Lease lease, Collection<Prefetcher> prefetchers) throws InterruptedException {
@@ -101,7 +115,11 @@ final class LeaseRenewer extends BackgroundTask {
         lastRenewal = clock.nanos();
         published = demands;
         demands = new SlotDemand();
+        boolean wasOwed = isOwed();
         granted = answer.orElse(Map.of());
+        if (isOwed() != wasOwed) {
+            handover = clock.in(wasOwed ? Duration.ZERO : HANDOVER);
+        }
         trustedUntil = answer.isPresent() ? trusted : clock.in(Duration.ZERO);
         confineRemotes();
         for (Prefetcher prefetcher : prefetchers) {

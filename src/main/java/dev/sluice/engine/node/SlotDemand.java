@@ -63,6 +63,16 @@ final class SlotDemand {
         return byScope.keySet().stream().anyMatch(scope -> wanted(scope) > 0 && earlier.wanted(scope) == 0);
     }
 
+    /** Whether the node has let go of slots since, which others can have only once it has said so. */
+    boolean holdsLessThan(SlotDemand earlier) {
+        return earlier.byScope.values().stream().anyMatch(was -> held(was.scope()) < was.held());
+    }
+
+    private int held(LeaseStore.Scope scope) {
+        LeaseStore.Demand demand = byScope.get(scope);
+        return demand == null ? 0 : demand.held();
+    }
+
     private int wanted(LeaseStore.Scope scope) {
         LeaseStore.Demand demand = byScope.get(scope);
         return demand == null ? 0 : demand.wanted();

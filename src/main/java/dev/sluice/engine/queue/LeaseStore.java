@@ -36,10 +36,14 @@ public interface LeaseStore {
     /** What the nodes other than this one last published. */
     List<Activity> others();
 
-    /** The slots of a limit that a node may use, and those that all others hold. */
-    record Grant(int slots, int slotsOfOthers) {
+    /**
+     * The slots of a limit that a node may use, and those that all others hold.
+     *
+     * @param owed whether more are due to it, which another node has yet to give up
+     */
+    record Grant(int slots, int slotsOfOthers, boolean owed) {
         /** Of a limit in which the node has no interest. */
-        public static final Grant NONE = new Grant(0, 0);
+        public static final Grant NONE = new Grant(0, 0, false);
     }
 
     sealed interface Scope {}
