@@ -14,7 +14,7 @@ import dev.sluice.remote.Remote;
 import dev.sluice.remote.file.FileSettings;
 import dev.sluice.store.SqlStore;
 import dev.sluice.store.StoreException;
-import dev.sluice.store.sqlite.SqliteListingIndex;
+import dev.sluice.store.sqlite.MergingIndex;
 import io.vertx.core.Vertx;
 import java.io.IOException;
 import java.time.Duration;
@@ -65,8 +65,8 @@ public final class Application implements AutoCloseable {
         var own = new HashSet<>(ownFolders);
         own.add(FileSettings.realAddressOf(settings.dataDir()));
         var sources = new Sources(Collections.unmodifiableMap(first), own);
-        var options = new Engine.Options(
-                finder, SqliteListingIndex::new, settings.keepFinished(), limits.maxFilesPerRequest());
+        var options =
+                new Engine.Options(finder, MergingIndex::new, settings.keepFinished(), limits.maxFilesPerRequest());
         engine = new Engine(store, spool, sources, options, clock);
         var _ = engine.reload(first, settings.schedules());
     }

@@ -27,7 +27,7 @@ import dev.sluice.remote.limit.Throttle;
 import dev.sluice.remote.settings.RemoteLimits;
 import dev.sluice.remote.settings.RemoteSettings;
 import dev.sluice.store.SqlStore;
-import dev.sluice.store.sqlite.SqliteListingIndex;
+import dev.sluice.store.sqlite.MergingIndex;
 import dev.sluice.testing.SampleFiles;
 import dev.sluice.testing.TestLimits;
 import java.io.IOException;
@@ -152,7 +152,7 @@ class LongTransfersTest {
                 store,
                 new Spool(folder.resolve("spool"), 1, 1),
                 sources,
-                new Engine.Options(Finder.ALL, SqliteListingIndex::new, Duration.ofDays(1), 1),
+                new Engine.Options(Finder.ALL, MergingIndex::new, Duration.ofDays(1), 1),
                 EngineClock.SYSTEM);
         engine.start();
     }

@@ -49,8 +49,17 @@ final class BothWays {
     void sync() throws IOException, InterruptedException {
         Data data = rig.data(200_000, Rig.SMALL);
         String folder = data.folder().toString();
-        try (var bucket = new Bucket(data)) {
+        try (var bucket = new Bucket(data);
+                var service = new Service(rig.scratch, remotes(bucket.url(), PARALLEL), "")) {
             String url = bucket.url();
+            Rig.Run warm = () -> {
+                Cost cost = syncUnchanged(service, data);
+                requireListed(data, bucket.takeListings());
+                return cost;
+            };
+            for (int i = 0; i < 3; i++) {
+                warm.run();
+            }
             Function<String[], Rig.Run> idle = command -> () -> {
                 Cost cost = rig.programs.run(url, command);
                 requireListed(data, bucket.takeListings());
@@ -61,10 +70,11 @@ final class BothWays {
                     "The first `sync` of 200,000 files that another program sent, which reads each for its MD5",
                     "%.1f s".formatted(sluice.run().seconds()));
             rig.compare(
-                    "A sync of 200,000 files with nothing to do, by the command",
+                    "A sync of 200,000 files with nothing to do",
                     () -> {},
                     List.of(
-                            entry("Sluice", sluice),
+                            entry("Sluice", warm),
+                            entry("Sluice, by the command", sluice),
                             entry(
                                     "s5cmd",
                                     idle.apply(
@@ -85,21 +95,26 @@ final class BothWays {
         Data data = rig.data(1_000_000, Rig.SMALL);
         try (var bucket = new Bucket(data);
                 var service = new Service(rig.scratch, remotes(bucket.url(), PARALLEL), "-Xmx128m")) {
-            String job = "{\"from\": \"data:%s\", \"to\": \"s3:%s\", \"mode\": \"sync\"}"
-                    .formatted(data.name(), Bucket.PREFIX);
             for (String run : List.of("with no record, so that each is read for its MD5", "the next time")) {
-                var id = new AtomicReference<String>();
-                Cost cost = service.measure(() -> {
-                    id.set(service.post("/api/v1/jobs", job).id());
-                    service.finish(id.get());
-                });
-                Rig.requireAll(data, (int) service.get(id.get(), "0s").files().unchanged());
+                Cost cost = syncUnchanged(service, data);
                 rig.report.note(
                         "A sync of 1,000,000 files with nothing to do, in a 128 MB heap, " + run,
                         "%.1f s, %.0f MB; %,d listing requests, and no other"
                                 .formatted(cost.seconds(), cost.peakMegabytes(), bucket.takeListings()));
             }
         }
+    }
+
+    private static Cost syncUnchanged(Service service, Data data) throws IOException, InterruptedException {
+        String job =
+                "{\"from\": \"data:%s\", \"to\": \"s3:%s\", \"mode\": \"sync\"}".formatted(data.name(), Bucket.PREFIX);
+        var id = new AtomicReference<String>();
+        Cost cost = service.measure(() -> {
+            id.set(service.post("/api/v1/jobs", job).id());
+            service.finish(id.get());
+        });
+        Rig.requireAll(data, (int) service.get(id.get(), "0s").files().unchanged());
+        return cost;
     }
 
     private void race(String work, Data data, String url, int parallel, int warmUps)

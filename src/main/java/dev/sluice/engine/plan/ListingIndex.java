@@ -8,10 +8,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Room on this machine's disk for the listings of one scan, so that they need come in no order and take no memory.
+ * Room on this machine's disk for the listings of one scan, so that they need come in no order and take little memory.
  * Nothing of it outlives {@link #close}. Safe from any thread; a disk that fails shows as a {@code Rejection}.
  */
 public interface ListingIndex extends AutoCloseable {
+    /** It may wait a little for the source to catch up. */
     void addDestination(List<Entry.File> files);
 
     /** Those of these keys that the destination has. They are no extras from now on. */

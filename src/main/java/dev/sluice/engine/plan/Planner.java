@@ -45,6 +45,8 @@ public final class Planner implements AutoCloseable {
     private @Nullable Listed listed;
     private Deadline due = EngineClock.SYSTEM.in(LINGER);
     private @Nullable String unreadableAtSource;
+    private String lastKey = "";
+    private boolean sourceAscends = true;
     private boolean singleFile;
     private boolean anyDeferred;
     private boolean anyWork;
@@ -126,6 +128,8 @@ public final class Planner implements AutoCloseable {
             case Entry.File file
             when !Plan.compares(plan.skip(), plan.rules()) -> judge.queue(new FileJudge.Candidate(key, file), null);
             case Entry.File file -> {
+                sourceAscends &= Entry.KEY_ORDER.compare(lastKey, key) < 0;
+                lastKey = key;
                 pending.add(new FileJudge.Candidate(key, file));
                 if (pending.size() >= BATCH || due.passed()) {
                     decidePending();
@@ -173,29 +177,42 @@ public final class Planner implements AutoCloseable {
             judge.judgeByLookingUp(batch);
         } else {
             Listed both = listed();
-            Optional<String> reached = reached(both);
-            Map<Boolean, List<FileJudge.Candidate>> ready = batch.stream()
-                    .collect(Collectors.partitioningBy(
-                            found -> reached.isEmpty() || Entry.KEY_ORDER.compare(found.key(), reached.get()) <= 0));
-            List<Entry.File> later = ready.getOrDefault(false, List.of()).stream()
-                    .map(FileJudge.Candidate::file)
-                    .toList();
+            List<FileJudge.Candidate> later = decideReached(batch, both);
+            // Behind these come only higher keys, so going ahead would decide nothing sooner.
+            while (!later.isEmpty() && sourceAscends && plan.source().tree().isLocal() && destinationIsSorted()) {
+                sink.flush();
+                both.listing.awaitMore();
+                later = decideReached(later, both);
+            }
             anyDeferred |= !later.isEmpty();
-            both.index.defer(later);
-            decide(ready.getOrDefault(true, List.of()), both);
+            both.index.defer(later.stream().map(FileJudge.Candidate::file).toList());
             decideDeferred(both);
         }
         due = EngineClock.SYSTEM.in(LINGER);
     }
 
-    /**
-     * The key up to which the index has all that the destination has; empty if it has everything. A store that is not as
-     * sorted as it should be costs a copy a needless transfer, but would make a verify wrong.
-     */
-    private Optional<String> reached(Listed both) {
-        boolean sorted = plan.destination().browser().orElseThrow().sorted()
+    /** Decides the files whose keys the destination's listing has passed, and gives the others. */
+    private List<FileJudge.Candidate> decideReached(List<FileJudge.Candidate> batch, Listed both)
+            throws FailureException, InterruptedException {
+        Optional<String> reached = reached(both);
+        Map<Boolean, List<FileJudge.Candidate>> ready = batch.stream()
+                .collect(Collectors.partitioningBy(
+                        found -> reached.isEmpty() || Entry.KEY_ORDER.compare(found.key(), reached.get()) <= 0));
+        decide(ready.getOrDefault(true, List.of()), both);
+        return ready.getOrDefault(false, List.of());
+    }
+
+    /** A store that is not as sorted as it should be costs a copy a needless transfer, but would make a verify wrong. */
+    private boolean destinationIsSorted() {
+        return plan.destination().browser().orElseThrow().sorted()
                 && plan.rules().mode() != Mode.VERIFY;
-        return both.listing.ended() ? Optional.empty() : Optional.of(sorted ? both.listing.reached() : "");
+    }
+
+    /** The key up to which the index has all that the destination has; empty if it has everything. */
+    private Optional<String> reached(Listed both) {
+        return both.listing.ended()
+                ? Optional.empty()
+                : Optional.of(destinationIsSorted() ? both.listing.reached() : "");
     }
 
     private void decideDeferred(Listed both) throws FailureException, InterruptedException {

@@ -1,19 +1,25 @@
 package dev.sluice.remote.capability;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.sluice.remote.FailureException;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /** What a listing found, under a key relative to the listed path. The key need not be a valid one. */
 public sealed interface Entry {
     /** The order of keys by their UTF-8 bytes, which is that of their code points. */
-    Comparator<String> KEY_ORDER = (one, other) -> Arrays.compareUnsigned(one.getBytes(UTF_8), other.getBytes(UTF_8));
+    Comparator<String> KEY_ORDER = Entry::compareKeys;
 
     String key();
+
+    private static int compareKeys(String one, String other) {
+        for (int i = 0; i < Math.min(one.length(), other.length()); i++) {
+            if (one.charAt(i) != other.charAt(i)) {
+                return Integer.compare(one.codePointAt(i), other.codePointAt(i));
+            }
+        }
+        return Integer.compare(one.length(), other.length());
+    }
 
     /**
      * A file that can be read.

@@ -10,9 +10,12 @@ import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -21,11 +24,13 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reports everything below a folder. It keeps one descriptor open for each level of depth, and nothing for each file.
+ * Reports everything below a folder. It keeps one descriptor open for each level of depth, and the names of a
+ * folder that is small enough to be reported in the order of its keys, which lets a comparison merge.
  * Reading folders would pin a fiber to its carrier, so a thread of its own does that, and hands over batches.
  */
 final class FolderWalker {
     private static final int BATCH = 256;
+    private static final int MAX_SORTED = 10_000;
     private static final long LINGER = TimeUnit.MILLISECONDS.toNanos(50);
 
     private final Path root;
@@ -36,6 +41,15 @@ final class FolderWalker {
 
     private record Batch(
             List<Entry> entries, boolean last, @Nullable Throwable failure) {}
+
+    private record Child(Path path, String name, String sortedAs) {
+        static final Comparator<Child> ORDER = Comparator.comparing(Child::sortedAs, Entry.KEY_ORDER);
+
+        static Child of(Path path) {
+            String name = String.valueOf(path.getFileName());
+            return new Child(path, name, name);
+        }
+    }
 
     private FolderWalker(Path root, Entry.Selection selection) {
         this.root = root;
@@ -94,22 +108,47 @@ final class FolderWalker {
 
     private void visitFolder(Path folder, String prefix) throws IOException, InterruptedException {
         try (DirectoryStream<Path> children = Files.newDirectoryStream(folder)) {
-            for (Path child : children) {
-                String name = String.valueOf(child.getFileName());
-                if (!AtomicWriter.isTemporary(name)) {
-                    visit(child, prefix + name);
-                }
-                if (Thread.interrupted()) {
-                    throw new InterruptedException();
-                }
-                if (found.size() >= BATCH || (!found.isEmpty() && System.nanoTime() - handedOverAt > LINGER)) {
-                    batches.put(new Batch(List.copyOf(found), false, null));
-                    found.clear();
-                    handedOverAt = System.nanoTime();
-                }
+            Iterator<Path> unread = children.iterator();
+            var names = new ArrayList<Child>();
+            while (unread.hasNext() && names.size() < MAX_SORTED) {
+                names.add(Child.of(unread.next()));
+            }
+            for (Child child : unread.hasNext() ? names : inKeyOrder(names)) {
+                visitChild(child, prefix);
+            }
+            while (unread.hasNext()) {
+                visitChild(Child.of(unread.next()), prefix);
             }
         } catch (DirectoryIteratorException e) {
             throw Objects.requireNonNull(e.getCause());
+        }
+    }
+
+    /** A folder's keys go on with a slash, so those of "a" come after "a.txt". Only a name that begins the next can move. */
+    private static List<Child> inKeyOrder(List<Child> children) {
+        children.sort(Child.ORDER);
+        for (int i = 0; i + 1 < children.size(); i++) {
+            Child child = children.get(i);
+            if (children.get(i + 1).name.startsWith(child.name)
+                    && Files.isDirectory(child.path, LinkOption.NOFOLLOW_LINKS)) {
+                children.set(i, new Child(child.path, child.name, child.name + "/"));
+            }
+        }
+        children.sort(Child.ORDER);
+        return children;
+    }
+
+    private void visitChild(Child child, String prefix) throws InterruptedException {
+        if (!AtomicWriter.isTemporary(child.name)) {
+            visit(child.path, prefix + child.name);
+        }
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
+        if (found.size() >= BATCH || (!found.isEmpty() && System.nanoTime() - handedOverAt > LINGER)) {
+            batches.put(new Batch(List.copyOf(found), false, null));
+            found.clear();
+            handedOverAt = System.nanoTime();
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.sluice.store.sqlite;
 
+import dev.sluice.engine.job.JobJson;
 import dev.sluice.engine.plan.ListingIndex;
 import dev.sluice.engine.queue.model.Ids;
 import dev.sluice.remote.capability.Entry;
@@ -11,6 +12,7 @@ import dev.sluice.store.db.Transaction;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -55,6 +57,7 @@ public final class SqliteListingIndex implements ListingIndex {
             String columns = "key TEXT PRIMARY KEY, size INTEGER, modified INTEGER, version TEXT, md5 TEXT";
             sql.execute("CREATE TABLE destination (" + columns + ", matched INTEGER DEFAULT 0) WITHOUT ROWID");
             sql.execute("CREATE TABLE deferred (" + columns + ") WITHOUT ROWID");
+            sql.execute("CREATE TABLE matched_batches (files TEXT)");
             sql.execute("CREATE TABLE marks (mark TEXT PRIMARY KEY) WITHOUT ROWID");
         } catch (JdbiException e) {
             throw SqlFailures.translate(e);
@@ -115,6 +118,25 @@ public final class SqliteListingIndex implements ListingIndex {
                 .bind("texts", Columns.texts(marks))
                 .mapTo(String.class)
                 .set());
+    }
+
+    /** Keeps files of the destination that have been matched already, as one row, and so at a fraction of the cost. */
+    void setAside(List<Entry.File> matched) {
+        if (!matched.isEmpty()) {
+            String files = JobJson.write(matched.stream()
+                    .map(file -> Arrays.asList(file.key(), file.size(), file.modified(), file.version(), file.md5()))
+                    .toList());
+            use(() -> sql.execute("INSERT INTO matched_batches VALUES (?)", files));
+        }
+    }
+
+    /** Puts what was set aside among the destination's other files. */
+    void restore() {
+        use(() -> sql.execute("""
+                INSERT OR IGNORE INTO destination
+                SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, 1
+                FROM matched_batches, json_each(files)"""));
+        use(() -> sql.execute("DELETE FROM matched_batches"));
     }
 
     @Override
