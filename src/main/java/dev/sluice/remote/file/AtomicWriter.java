@@ -36,10 +36,11 @@ import java.util.regex.Pattern;
  * Writes each file under a temporary name, syncs it, renames it and syncs its folder, so that a final name never holds
  * less than a whole file. The temporary name follows from the final one: the next try removes what a crash left.
  */
-record AtomicWriter(Path root, int chunkSize) {
+record AtomicWriter(Path root, int chunkSize, SharedSync smallFiles) {
     /** The digits that tell one temporary name from another. */
     static final int ID_LENGTH = 24;
 
+    private static final long SMALL_FILE = 1 << 20;
     private static final String PREFIX = ".sluice-";
     private static final Pattern TEMPORARY = Pattern.compile("\\.sluice-[0-9a-f]{24}\\.part");
 
@@ -64,10 +65,17 @@ record AtomicWriter(Path root, int chunkSize) {
             throws IOException, FailureException, InterruptedException {
         makeFolder(parentOf(file));
         Path temporary = temporary(file);
-        try (FileChannel out = create(temporary)) {
+        try (SharedSync.Writer shared = smallFiles.join(parentOf(file));
+                FileChannel out = create(temporary)) {
             Object written = identityOf(temporary);
             String sha256 = copy(upload, content, out, permit);
-            return new Receipt(sha256, publish(upload.source(), out, temporary, written, file, permit));
+            keepTime(upload.source(), temporary);
+            if (content.size() <= SMALL_FILE) {
+                shared.sync(() -> out.force(true), temporary);
+            } else {
+                out.force(true);
+            }
+            return new Receipt(sha256, publish(temporary, written, file, permit));
         } catch (NoSuchFileException takenOver) {
             throw takenOver;
         } catch (IOException | FailureException | InterruptedException | RuntimeException e) {
@@ -88,14 +96,12 @@ record AtomicWriter(Path root, int chunkSize) {
     }
 
     /**
-     * Gives a whole temporary file its time and its final name, durably, and returns its version.
+     * Gives a whole and synced temporary file its final name, durably, and returns its version.
      *
      * @param written the identity that the temporary file had when it was opened
      */
-    static String publish(Source source, FileChannel out, Path temporary, Object written, Path file, Permit permit)
+    static String publish(Path temporary, Object written, Path file, Permit permit)
             throws IOException, FailureException, InterruptedException {
-        keepTime(source, temporary);
-        out.force(true);
         permit.clear(0);
         // Another process that sends to the same path takes the temporary name over, and its file is not whole yet.
         if (!written.equals(identityOf(temporary))) {
@@ -177,7 +183,7 @@ record AtomicWriter(Path root, int chunkSize) {
         Disk.sync(parentOf(folder));
     }
 
-    private static void keepTime(Source source, Path file) {
+    static void keepTime(Source source, Path file) {
         try {
             FileTime time = FileTime.from(source.modifiedAt());
             if (time.to(TimeUnit.NANOSECONDS) == source.modified()) {

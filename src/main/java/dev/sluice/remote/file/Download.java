@@ -102,7 +102,9 @@ final class Download implements AutoCloseable {
 
     /** Gives the file its final name, and returns its version. */
     String publish(Permit permit) throws IOException, FailureException, InterruptedException {
-        return AtomicWriter.publish(source, content.channel(), temporary, identity, file, permit);
+        AtomicWriter.keepTime(source, temporary);
+        content.channel().force(true);
+        return AtomicWriter.publish(temporary, identity, file, permit);
     }
 
     /** Removes the temporary file, unless a later try can go on with it or another process has taken its name. */

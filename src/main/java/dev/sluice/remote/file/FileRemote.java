@@ -45,6 +45,7 @@ public final class FileRemote extends Remote
     private final FileSettings settings;
     private final Path root;
     private final WriteFailures failures;
+    private final SharedSync smallFiles = new SharedSync(SyncFs::open, System::nanoTime);
 
     /** Touches nothing until it is used. A writable root is made when the first file arrives. */
     public FileRemote(FileSettings settings) {
@@ -61,7 +62,7 @@ public final class FileRemote extends Remote
 
     @Override
     public Result<Receipt> put(Upload upload, Lane lane) throws InterruptedException {
-        var writer = new AtomicWriter(root, throttle.chunkSize());
+        var writer = new AtomicWriter(root, throttle.chunkSize(), smallFiles);
         try {
             Path file = resolve(upload.path());
             if (upload.source().atHand().isEmpty()) {
