@@ -36,6 +36,20 @@ columns() {
     esac
 }
 
+# is_short_run ARGUMENT...: whether it will be over before the JVM's optimising compiler has paid for itself, which on a
+# small machine takes as much time as the run. Only that compiler makes digests and ciphers fast, so in doubt it is not.
+is_short_run() {
+    case ${1:-} in
+        serve | demo | sink | train | ls) return 1 ;;
+        upload | copy | sync | move | verify) ;;
+        *) return 0 ;;
+    esac
+    case ${2:-} in -h | --help) return 0 ;; -* | *:*) return 1 ;; esac
+    { [ -d "${2:-}" ] || [ -f "${2:-}" ]; } &&
+        [ "$(find -H "$2" 2>/dev/null | head -n 2001 | wc -l)" -le 2000 ] &&
+        [ "$(du -Hsk "$2" 2>/dev/null | cut -f 1)" -le 16384 ] 2>/dev/null
+}
+
 # launch APP ARGUMENT...: becomes the JVM, so that signals reach it.
 launch() {
     find_jdk java || exit 2
@@ -47,7 +61,9 @@ launch() {
     cache=$(find_cache "$1" "$flags")
     shift
     # What lives in the heap is small and does not grow with the work, so the simplest collector is also the cheapest.
-    memory="-XX:+UseSerialGC -Xms64m -Xmn32m"
+    memory="-XX:+UseSerialGC -Xms64m -Xmn32m -Dsluice.collect-on-growth=true"
+    compiler=
+    ! is_short_run "$@" || compiler=-XX:TieredStopAtLevel=1
     # The user's own choice of a collector, or of a cache, would clash with these.
     given="${SLUICE_JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} "
     case $given in *-XX:+Use*GC\ *) memory= ;; esac
@@ -56,7 +72,7 @@ launch() {
     # The options are split into words, and none is a glob.
     set -f
     # shellcheck disable=SC2086
-    exec "$JAVA_HOME/bin/java" $flags $memory ${cache:+"-XX:AOTCache=$cache"} \
+    exec "$JAVA_HOME/bin/java" $flags $memory $compiler ${cache:+"-XX:AOTCache=$cache" -XX:ArchiveRelocationMode=0} \
         -Xlog:disable '-Xlog:all=warning,aot*=off,cds*=off:stderr' \
         -Dsluice.columns="$(columns)" ${SLUICE_JAVA_OPTS:-} -jar "$jar" "$@"
 }

@@ -16,6 +16,9 @@ public final class Main {
     /** Runs one command, and ends the process with its exit code. */
     public static void main(String... args) {
         allowOverlappingReads();
+        if (Boolean.getBoolean(HeapGrowth.PROPERTY)) {
+            HeapGrowth.watch();
+        }
         Terminal terminal = Terminal.ofProcess();
         if (!"UTF-8".equals(System.getProperty("sun.jnu.encoding"))) {
             terminal.tell("Warning: files whose names are not ASCII need a UTF-8 locale; set LC_ALL=C.UTF-8");
