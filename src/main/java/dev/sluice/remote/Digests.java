@@ -25,6 +25,16 @@ public final class Digests {
         return named("MD5");
     }
 
+    /** A fresh CRC-32C, which processors compute some twenty times as fast as MD5. */
+    public static MessageDigest crc32c() {
+        return new Crc32c();
+    }
+
+    /** The digest as a header has it. */
+    public static String base64(MessageDigest digest) {
+        return Base64.getEncoder().encodeToString(digest.digest());
+    }
+
     public static String sha256Hex(byte[] bytes) {
         return HexFormat.of().formatHex(sha256().digest(bytes));
     }

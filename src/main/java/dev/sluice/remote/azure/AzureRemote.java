@@ -1,6 +1,7 @@
 package dev.sluice.remote.azure;
 
 import dev.sluice.concurrent.flow.Lane;
+import dev.sluice.remote.Digests;
 import dev.sluice.remote.Failure;
 import dev.sluice.remote.FailureException;
 import dev.sluice.remote.Remote;
@@ -142,10 +143,11 @@ public final class AzureRemote extends Remote
 
     private Result<Receipt> putWhole(Upload upload, Lane lane) throws FailureException, InterruptedException {
         try (Content content = upload.stage()) {
-            HashedBody file = HashedBody.of(content, upload.progress(), throttle);
+            var md5 = Digests.md5();
+            HashedBody file = HashedBody.of(content, upload.progress(), throttle, md5);
             Map<String, String> headers = container.describe(upload);
             headers.put("x-ms-blob-type", "BlockBlob");
-            headers.put("Content-MD5", file.md5());
+            headers.put("Content-MD5", Digests.base64(md5));
             return container
                     .wire()
                     .send(

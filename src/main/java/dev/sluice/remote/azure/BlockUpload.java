@@ -57,7 +57,7 @@ record BlockUpload(Container container, Upload upload, Lane lane, long minBlockS
         }
         var id = new byte[idLength() - Short.BYTES];
         ThreadLocalRandom.current().nextBytes(id);
-        return blocks.begin(HexFormat.of().formatHex(id), blockSize);
+        return blocks.begin(HexFormat.of().formatHex(id), blockSize, false);
     }
 
     /** All ids at one path must be of one length, also those that another program has left. Credentials that may only write cannot look. */

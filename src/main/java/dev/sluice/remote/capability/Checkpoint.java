@@ -22,8 +22,13 @@ public interface Checkpoint {
      * How a file is cut.
      *
      * @param version the source's {@link Source#version()}; parts of any other version are worthless
+     * @param crc32c whether the store has been told that each part comes with a CRC-32C, in place of an MD5
      */
-    record Plan(String uploadId, long partSize, String version) {}
+    record Plan(String uploadId, long partSize, String version, boolean crc32c) {
+        public Plan(String uploadId, long partSize, String version) {
+            this(uploadId, partSize, version, false);
+        }
+    }
 
     /** A stored part, numbered from 1. */
     record Part(int number, String etag) {}

@@ -7,6 +7,7 @@ import dev.sluice.remote.capability.Content;
 import dev.sluice.remote.capability.Source;
 import java.security.MessageDigest;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The digests of one file, fed in order: its SHA-256, and an MD5 if its source has one to check against. */
@@ -43,8 +44,10 @@ public final class Checksums {
         }
     }
 
-    public void add(Content next) throws FailureException, InterruptedException {
-        next.digest(md5 == null ? new MessageDigest[] {sha256} : new MessageDigest[] {sha256, md5});
+    /** Feeds it the next stretch of the file, and in the same pass any digests of that stretch alone. */
+    public void add(Content next, MessageDigest... ofStretch) throws FailureException, InterruptedException {
+        next.digest(Stream.concat(Stream.of(sha256, md5).filter(Objects::nonNull), Stream.of(ofStretch))
+                .toArray(MessageDigest[]::new));
     }
 
     /** Checks the file against its source's record, and gives its SHA-256 in hex. The caller holds no slot. */

@@ -3,8 +3,6 @@ package dev.sluice.remote.objects;
 import dev.sluice.concurrent.flow.Gate;
 import dev.sluice.concurrent.flow.Lane;
 import dev.sluice.concurrent.flow.Slot;
-import java.security.MessageDigest;
-import java.util.Base64;
 
 /**
  * A store wants a body's digest before the body, so a large one is read twice. The first passes take turns at the cores: if
@@ -18,10 +16,5 @@ final class Hashing {
     /** Parks until it is the caller's turn to hash. It must hold no slot, and make no request meanwhile. */
     static Slot takeCore() throws InterruptedException {
         return CORES.take();
-    }
-
-    /** Finishes an MD5 as the Content-MD5 header has it. */
-    static String contentMd5(MessageDigest md5) {
-        return Base64.getEncoder().encodeToString(md5.digest());
     }
 }

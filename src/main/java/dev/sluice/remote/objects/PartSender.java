@@ -14,6 +14,8 @@ import dev.sluice.remote.capability.Upload;
 import dev.sluice.remote.download.Checksums;
 import dev.sluice.remote.trace.Tracing;
 import dev.sluice.remote.wire.Body;
+import java.security.MessageDigest;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -46,9 +48,9 @@ public final class PartSender {
     private volatile boolean gone;
     private volatile boolean stopped;
 
-    /** Makes the request for one part. It gives what the store knows the part by, or nothing if the upload is gone. */
+    /** Makes the request for one part. It gives what the store knows the part by, or nothing if the upload is gone. The checksum is in Base64, and of the kind that the plan says. */
     public interface Store {
-        Result<Optional<String>> put(int number, Body body, String contentMd5) throws InterruptedException;
+        Result<Optional<String>> put(int number, Body body, String checksum) throws InterruptedException;
     }
 
     /** One request, which is safe to repeat. */
@@ -60,8 +62,9 @@ public final class PartSender {
      * A file whose parts are all there.
      *
      * @param tags what the store knows each part by, by its number
+     * @param crc32cs those of the parts in order, in Base64, if the plan has them
      */
-    public record Sent(String sha256, SortedMap<Integer, String> tags) {}
+    public record Sent(String sha256, SortedMap<Integer, String> tags, List<String> crc32cs) {}
 
     PartSender(Upload upload, IntSupplier openParts) {
         this.upload = upload;
@@ -75,8 +78,8 @@ public final class PartSender {
     }
 
     /** Records a new upload, which has no parts yet. */
-    public Checkpoint.Saved begin(String uploadId, long partSize) {
-        var plan = new Plan(uploadId, partSize, source.version());
+    public Checkpoint.Saved begin(String uploadId, long partSize, boolean crc32c) {
+        var plan = new Plan(uploadId, partSize, source.version(), crc32c);
         upload.checkpoint().begin(plan);
         return new Checkpoint.Saved(plan, List.of());
     }
@@ -93,19 +96,21 @@ public final class PartSender {
         tags.clear();
         saved.parts().forEach(part -> tags.put(part.number(), part.etag()));
         long partSize = saved.plan().partSize();
+        var crc32cs = new ArrayList<String>();
         try (var parts = Flow.failFast(openParts.getAsInt())) {
             for (long offset = 0; offset < source.size() && goesOn(); offset += partSize) {
                 int number = (int) (offset / partSize) + 1;
                 Content content = upload.stager().stage(offset, Math.min(partSize, source.size() - offset));
-                try (var _ = Hashing.takeCore()) {
-                    checksums.add(content);
+                String crc32c = hash(content, checksums, saved.plan());
+                if (crc32c != null) {
+                    crc32cs.add(crc32c);
                 }
                 if (tags.containsKey(number)) {
                     found.addAndGet(content.size());
                     content.close();
                 } else {
                     parts.setMaxParallel(openParts.getAsInt());
-                    var _ = parts.add(Tracing.carryAction(() -> sendPart(number, content, store)));
+                    var _ = parts.add(Tracing.carryAction(() -> sendPart(number, content, crc32c, store)));
                 }
             }
             parts.await();
@@ -123,7 +128,7 @@ public final class PartSender {
         if (source.atHand().isPresent()) {
             source.atHand().get().checkUnchanged();
         }
-        return Optional.of(new Sent(sha256, new TreeMap<>(tags)));
+        return Optional.of(new Sent(sha256, new TreeMap<>(tags), crc32cs));
     }
 
     /** The body of a request that begins or ends the upload. It counts as no progress, and a pause keeps it back. */
@@ -150,18 +155,34 @@ public final class PartSender {
         return failure == null && !gone && !stopped;
     }
 
-    private void sendPart(int number, Content content, Store store) throws InterruptedException {
+    /** Feeds a part to the file's checksums, and gives its CRC-32C if the plan has those. */
+    private static @Nullable String hash(Content part, Checksums checksums, Plan plan)
+            throws FailureException, InterruptedException {
+        MessageDigest crc32c = Digests.crc32c();
+        try (var _ = Hashing.takeCore()) {
+            checksums.add(part, crc32c);
+        }
+        return plan.crc32c() ? Digests.base64(crc32c) : null;
+    }
+
+    /** MD5 is too slow to share the one pass over the file, so each part's fiber makes its own. */
+    private static String md5Of(Content part) throws FailureException, InterruptedException {
+        MessageDigest md5 = Digests.md5();
+        try (var _ = Hashing.takeCore()) {
+            part.digest(md5);
+        }
+        return Digests.base64(md5);
+    }
+
+    private void sendPart(int number, Content content, @Nullable String crc32c, Store store)
+            throws InterruptedException {
         if (!goesOn()) {
             return;
         }
         try (content) {
-            var md5 = Digests.md5();
-            try (var _ = Hashing.takeCore()) {
-                content.digest(md5);
-            }
-            String contentMd5 = Hashing.contentMd5(md5);
+            String checksum = crc32c != null ? crc32c : md5Of(content);
             Body body = Body.of(content, this::progress);
-            Optional<String> tag = withRetries(() -> store.put(number, body, contentMd5));
+            Optional<String> tag = withRetries(() -> store.put(number, body, checksum));
             if (tag.isEmpty()) {
                 gone = true;
                 return;

@@ -40,6 +40,7 @@ final class Bucket implements AutoCloseable {
     private final S3Settings settings;
     private final Wire wire;
     private final Signer signer;
+    private final BodyChecksums checksums;
     private final Function<String, Map<String, String>> headersByName;
     private final @Nullable DefaultChain chain;
     private final Map<String, String> ofObjects = new HashMap<>();
@@ -49,6 +50,7 @@ final class Bucket implements AutoCloseable {
     Bucket(Vertx vertx, S3Settings settings, Throttle throttle) {
         this.settings = settings;
         signer = new Signer(settings.region());
+        checksums = new BodyChecksums(settings);
         chain = settings.keys().isEmpty() ? new DefaultChain(vertx, settings.endpoint()) : null;
         headersByName = settings.endpoint().headerRules().compile();
         Map<String, Secret> headers = settings.endpoint().headers();
@@ -85,7 +87,14 @@ final class Bucket implements AutoCloseable {
     }
 
     <T> Result<T> send(Request request, Lane lane, Function<Reply, Result<T>> classify) throws InterruptedException {
-        return wire.send(request, lane, classify);
+        return wire.send(request, lane, reply -> {
+            checksums.heard(reply);
+            return classify.apply(reply);
+        });
+    }
+
+    BodyChecksums checksums() {
+        return checksums;
     }
 
     Wire wire() {
@@ -179,8 +188,11 @@ final class Bucket implements AutoCloseable {
                     "TemporaryRedirect" -> new Failure.Refused(reason);
             case "QuotaExceeded", "XMinioAdminBucketQuotaExceeded", "XMinioStorageFull" -> new Failure.Down(reason);
             case "InternalError" -> new Failure.Retryable(reason, Failure.Symptom.REJECTED);
-            case "BadDigest", "IncompleteBody", "RequestTimeout", "XAmzContentSHA256Mismatch" ->
-                new Failure.Retryable(reason);
+            case "BadDigest",
+                    "IncompleteBody",
+                    "RequestTimeout",
+                    "XAmzContentChecksumMismatch",
+                    "XAmzContentSHA256Mismatch" -> new Failure.Retryable(reason);
             case "EntityTooLarge", "KeyTooLongError" -> new Failure.Permanent(reason);
             case "InvalidObjectState" ->
                 new Failure.Permanent(code + ": the object is archived, and must be restored before it can be read");

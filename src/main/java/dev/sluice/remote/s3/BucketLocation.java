@@ -1,7 +1,8 @@
 package dev.sluice.remote.s3;
 
-import dev.sluice.remote.s3.AwsConfig.ConfiguredEndpoint;
 import dev.sluice.remote.s3.S3Settings.AddressingStyle;
+import dev.sluice.remote.s3.credentials.AwsConfig;
+import dev.sluice.remote.s3.credentials.AwsConfig.ConfiguredEndpoint;
 import dev.sluice.remote.settings.Endpoint;
 import java.util.List;
 import java.util.Optional;

@@ -47,10 +47,14 @@ final class Etags {
     }
 
     void heard(Reply reply) {
-        String server = reply.header("Server");
-        if (server.equals("AmazonS3") || server.startsWith("MinIO")) {
+        if (isAwsOrMinio(reply)) {
             learn(Trust.MD5);
         }
+    }
+
+    static boolean isAwsOrMinio(Reply reply) {
+        String server = reply.header("Server");
+        return server.equals("AmazonS3") || server.startsWith("MinIO");
     }
 
     /** A listing does not say how an object is encrypted. */

@@ -71,31 +71,43 @@ final class MultipartUpload {
         long partSize = partSize(source.size(), minPartSize);
         Map<String, String> headers = bucket.describe(upload);
         headers.put(MARK, mark);
+        boolean offersCrc32c = bucket.checksums().offersCrc32c();
+        if (offersCrc32c) {
+            headers.put(BodyChecksums.ALGORITHM, "CRC32C");
+        }
         Request request = bucket.request("POST", upload.path(), "uploads=", headers, parts.message(new byte[0]));
-        String id = bucket.<String>send(request, lane, reply -> {
-                    String given = S3Document.of(reply).field("UploadId");
-                    return reply.ok() && !given.isEmpty() ? new Result.Ok<>(given) : bucket.failed(reply);
+        record Begun(String id, boolean crc32c) {}
+        Begun begun = bucket.<Begun>send(request, lane, reply -> {
+                    String id = S3Document.of(reply).field("UploadId");
+                    boolean agreed = offersCrc32c
+                            && reply.header(BodyChecksums.ALGORITHM).equals("CRC32C");
+                    return reply.ok() && !id.isEmpty() ? new Result.Ok<>(new Begun(id, agreed)) : bucket.failed(reply);
                 })
                 .orThrow();
-        return parts.begin(id, partSize);
+        return parts.begin(begun.id, partSize, begun.crc32c);
     }
 
     /** Empty if the store no longer has the upload, and the object is not there either. */
     private Optional<Receipt> finish(Checkpoint.Saved saved) throws FailureException, InterruptedException {
         Plan plan = saved.plan();
-        Optional<PartSender.Sent> sent =
-                parts.send(saved, new Checksums(source), (number, body, md5) -> putPart(plan, number, body, md5));
+        Optional<PartSender.Sent> sent = parts.send(
+                saved, new Checksums(source), (number, body, checksum) -> putPart(plan, number, body, checksum));
         if (sent.isEmpty()) {
             return Optional.empty();
         }
-        Optional<String> etag = complete(plan, sent.get().tags());
+        Optional<String> etag = complete(plan, sent.get());
         return (etag.isPresent() ? etag : etagIfOurs())
                 .map(version -> new Receipt(sent.get().sha256(), version));
     }
 
-    /** The signature covers the MD5, and so the body; a third digest of each byte would add nothing. */
-    private Result<Optional<String>> putPart(Plan plan, int number, Body body, String md5) throws InterruptedException {
-        var headers = Map.of("Content-MD5", md5, Signer.BODY_DIGEST, Signer.UNSIGNED_BODY);
+    /** The signature covers the checksum; a third digest of each byte would add nothing. */
+    private Result<Optional<String>> putPart(Plan plan, int number, Body body, String checksum)
+            throws InterruptedException {
+        var headers = Map.of(
+                plan.crc32c() ? BodyChecksums.CRC32C : "Content-MD5",
+                checksum,
+                Signer.BODY_DIGEST,
+                Signer.UNSIGNED_BODY);
         return bucket.send(
                 bucket.request("PUT", upload.path(), "partNumber=" + number + "&" + query(plan), headers, body),
                 lane,
@@ -112,11 +124,15 @@ final class MultipartUpload {
     }
 
     /** S3 sends its 200 before it starts on this, so only the document says whether it worked. Gives the ETag. */
-    private Optional<String> complete(Plan plan, Map<Integer, String> etags)
-            throws FailureException, InterruptedException {
+    private Optional<String> complete(Plan plan, PartSender.Sent sent) throws FailureException, InterruptedException {
         var xml = new StringBuilder("<CompleteMultipartUpload xmlns=\"http://s3.amazonaws.com/doc/2006-03-01/\">");
-        etags.forEach((number, etag) -> xml.append("<Part><PartNumber>" + number + "</PartNumber><ETag>"
-                + etag.replace("&", "&amp;").replace("<", "&lt;") + "</ETag></Part>"));
+        sent.tags()
+                .forEach((number, etag) -> xml.append("<Part><PartNumber>" + number + "</PartNumber><ETag>"
+                        + etag.replace("&", "&amp;").replace("<", "&lt;") + "</ETag>"
+                        + (plan.crc32c()
+                                ? "<ChecksumCRC32C>" + sent.crc32cs().get(number - 1) + "</ChecksumCRC32C>"
+                                : "")
+                        + "</Part>"));
         byte[] body = xml.append("</CompleteMultipartUpload>").toString().getBytes(UTF_8);
         var headers = Map.of("Content-Type", "application/xml", Signer.BODY_DIGEST, Digests.sha256Hex(body));
         Body list = parts.message(body);

@@ -1,6 +1,7 @@
 package dev.sluice.remote.s3;
 
 import dev.sluice.concurrent.flow.Lane;
+import dev.sluice.remote.Digests;
 import dev.sluice.remote.FailureException;
 import dev.sluice.remote.Remote;
 import dev.sluice.remote.Result;
@@ -20,11 +21,13 @@ import dev.sluice.remote.wire.Body;
 import dev.sluice.remote.wire.Reply;
 import dev.sluice.remote.wire.Request;
 import io.vertx.core.Vertx;
+import java.security.MessageDigest;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import software.amazon.awssdk.utils.http.SdkHttpUtils;
 
-/** A bucket. It stores objects with plain bodies and a Content-MD5, which every store checks and none mistakes for content. */
+/** A bucket. It stores objects with plain bodies and a checksum in a header, which no store mistakes for content. */
 public final class S3Remote extends Remote
         implements Capability.Write,
                 Capability.Stat,
@@ -181,16 +184,26 @@ public final class S3Remote extends Remote
 
     private Result<Receipt> putWhole(Upload upload, Lane lane) throws FailureException, InterruptedException {
         try (Content content = upload.stage()) {
-            HashedBody file = HashedBody.of(content, upload.progress(), throttle);
+            BodyChecksums checksums = bucket.checksums();
+            var digests = new HashMap<String, MessageDigest>();
+            if (!checksums.needsNoMd5()) {
+                digests.put("Content-MD5", Digests.md5());
+            }
+            if (checksums.offersCrc32c()) {
+                digests.put(BodyChecksums.CRC32C, Digests.crc32c());
+            }
+            HashedBody file = HashedBody.of(
+                    content, upload.progress(), throttle, digests.values().toArray(MessageDigest[]::new));
             Map<String, String> headers = bucket.describe(upload);
             headers.put(Signer.BODY_DIGEST, file.sha256());
-            headers.put("Content-MD5", file.md5());
-            return bucket.send(
-                    bucket.request("PUT", upload.path(), "", headers, file.body()),
-                    lane,
-                    reply -> reply.ok()
-                            ? new Result.Ok<>(new Receipt(file.sha256(), reply.etag()))
-                            : bucket.failed(reply));
+            digests.forEach((header, digest) -> headers.put(header, Digests.base64(digest)));
+            return bucket.send(bucket.request("PUT", upload.path(), "", headers, file.body()), lane, reply -> {
+                if (!reply.ok()) {
+                    return bucket.failed(reply);
+                }
+                Optional.ofNullable(headers.get(BodyChecksums.CRC32C)).ifPresent(sent -> checksums.heard(reply, sent));
+                return new Result.Ok<>(new Receipt(file.sha256(), reply.etag()));
+            });
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.sluice.remote.s3;
 
+import dev.sluice.remote.s3.credentials.AwsConfig;
 import dev.sluice.remote.settings.Endpoint;
 import dev.sluice.remote.settings.EndpointSettings;
 import dev.sluice.remote.settings.HeaderRules;

@@ -14,6 +14,8 @@ import java.util.function.BiFunction;
 import org.jdbi.v3.core.Handle;
 
 public record SqlParts(Database database) implements PartStore {
+    /** Stored behind the version, so that a release which cannot go on with such an upload starts it again. */
+    private static final String WITH_CRC32C = "\ncrc32c";
 
     /**
      * Forgets these files' uploads, and has each aborted unless it was completed.
@@ -31,7 +33,11 @@ public record SqlParts(Database database) implements PartStore {
                         FROM uploads u CROSS JOIN files f CROSS JOIN jobs j
                         WHERE u.file IN <ids> AND f.id = u.file AND j.number = f.job""", files)
                 .map((row, _) -> new Begun(
-                        row.getLong(1), row.getString(2), row.getString(3), row.getString(4), row.getString(5)))
+                        row.getLong(1),
+                        versionOf(row.getString(2)),
+                        row.getString(3),
+                        row.getString(4),
+                        row.getString(5)))
                 .list();
         for (Begun upload : uploads) {
             if (!upload.version.equals(completed.get(upload.file))) {
@@ -55,7 +61,8 @@ public record SqlParts(Database database) implements PartStore {
                 whileClaimed(lease, claim, (transaction, file) -> {
                     endUploads(transaction, List.of(file), Map.of());
                     String insert = "INSERT INTO uploads (file, upload_id, part_size, version) VALUES (?, ?, ?, ?)";
-                    return transaction.execute(insert, file, plan.uploadId(), plan.partSize(), plan.version());
+                    String version = plan.version() + (plan.crc32c() ? WITH_CRC32C : "");
+                    return transaction.execute(insert, file, plan.uploadId(), plan.partSize(), version);
                 });
             }
 
@@ -82,12 +89,20 @@ public record SqlParts(Database database) implements PartStore {
 
     private static Optional<Checkpoint.Saved> saved(Handle sql, long file) {
         return sql.select("SELECT upload_id, part_size, version FROM uploads WHERE file = ?", file)
-                .map((row, _) -> new Checkpoint.Plan(row.getString(1), row.getLong(2), row.getString(3)))
+                .map((row, _) -> new Checkpoint.Plan(
+                        row.getString(1),
+                        row.getLong(2),
+                        versionOf(row.getString(3)),
+                        row.getString(3).endsWith(WITH_CRC32C)))
                 .findOne()
                 .map(plan -> new Checkpoint.Saved(
                         plan,
                         sql.select("SELECT number, etag FROM parts WHERE file = ? ORDER BY number", file)
                                 .map((row, _) -> new Checkpoint.Part(row.getInt(1), row.getString(2)))
                                 .list()));
+    }
+
+    private static String versionOf(String stored) {
+        return stored.endsWith(WITH_CRC32C) ? stored.substring(0, stored.length() - WITH_CRC32C.length()) : stored;
     }
 }

@@ -12,11 +12,13 @@ import dev.sluice.remote.Bench;
 import dev.sluice.remote.Failure;
 import dev.sluice.remote.Result;
 import dev.sluice.remote.capability.Capability;
+import dev.sluice.remote.capability.Checkpoint;
 import dev.sluice.remote.limit.RemoteStatus;
 import dev.sluice.remote.settings.RemoteLimits;
 import dev.sluice.remote.settings.UrlRemote;
 import dev.sluice.testing.Minio;
 import dev.sluice.testing.OnFiber;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -32,6 +34,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("servers")
 @ExtendWith(OnFiber.class)
@@ -66,6 +69,30 @@ class MinioTest {
             assertThat(minio.digests("names")).isEqualTo(expected);
             assertThat(bench.stat().exists("names/none", bench.lane)).isEqualTo(new Result.Ok<>(false));
             assertThat(bench.remote.check(bench.lane)).isInstanceOf(Result.Ok.class);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {100_000, PART + 1})
+    void aByteThatChangesOnTheWayIsRefusedWhereACrcStandsInForTheMd5(int size) throws Exception {
+        try (var relay = new Relay(URI.create(minio.endpoint()).getPort());
+                var bench = open(relay.url(), 1)) {
+            bench.put("damaged/teaches-the-server");
+            bench.put("damaged/teaches-the-checksum");
+            Path file = bench.file(size);
+            relay.damageAt(relay.sent() + 50_000);
+
+            Result<?> first = bench.put("damaged/" + size, file);
+
+            if (size > PART) {
+                assertThat(first).isEqualTo(delivered(file));
+                assertThat(bench.checkpoint.plans).singleElement().matches(Checkpoint.Plan::crc32c);
+                assertThat(relay.sent()).as("the part is sent again").isGreaterThan(2 * PART);
+                assertThat(minio.digests("damaged")).containsEntry("" + size, sha256(file));
+            } else {
+                assertThat(reasonOf(first, Failure.Retryable.class)).contains("Mismatch");
+                assertThat(minio.digests("damaged")).doesNotContainKey("" + size);
+            }
         }
     }
 
@@ -116,6 +143,7 @@ class MinioTest {
     @Test
     void anUploadThatWasCutSendsOnlyTheMissingPartsAndLeavesNothing() throws Exception {
         try (var bench = open(2)) {
+            bench.remote.check(bench.lane);
             Path file = bench.file(8 * PART + 5);
             cutAfter(5, bench, "resumed/a", file);
             long kept = bench.checkpoint.load().orElseThrow().parts().size();
@@ -127,7 +155,7 @@ class MinioTest {
 
             assertThat(sent.get()).isLessThan((8 - kept) * PART + 2_000 + PART);
             assertThat(bench.progress).hasValue(8 * PART + 5);
-            assertThat(bench.checkpoint.plans).hasSize(1);
+            assertThat(bench.checkpoint.plans).singleElement().matches(Checkpoint.Plan::crc32c);
             assertThat(minio.digests("resumed")).isEqualTo(Map.of("a", sha256(file)));
             assertThat(minio.unfinishedUploads()).isZero();
         }
@@ -225,6 +253,12 @@ class MinioTest {
     }
 
     private static Bench open(int limit, String... headers) {
+        return open(minio.endpoint(), limit, headers);
+    }
+
+    private static Bench open(String endpoint, int limit, String... headers) {
+        var environment = new HashMap<>(minio.env());
+        environment.put("AWS_ENDPOINT_URL", endpoint);
         var given = (S3Settings) new RemotesReader(RemoteTypes.BUILT_IN)
                 .fromUrl(
                         UrlRemote.NAME,
@@ -232,7 +266,7 @@ class MinioTest {
                         List.of(headers),
                         Optional.empty(),
                         RemoteLimits.DEFAULT.withMaxParallel(limit),
-                        minio.env())
+                        environment)
                 .settings();
         return new Bench(
                 new S3Settings(

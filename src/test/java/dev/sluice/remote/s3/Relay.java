@@ -16,6 +16,7 @@ final class Relay implements AutoCloseable {
     private final AtomicLong sent = new AtomicLong();
     private final AtomicLong received = new AtomicLong();
     private volatile long maxReceived = Long.MAX_VALUE;
+    private volatile long damaged = -1;
 
     Relay(int port) throws IOException {
         Thread.startVirtualThread(() -> {
@@ -23,8 +24,8 @@ final class Relay implements AutoCloseable {
                 while (true) {
                     Socket client = listener.accept();
                     var server = new Socket(InetAddress.getLoopbackAddress(), port);
-                    Thread.startVirtualThread(() -> pump(client, server, sent, () -> Long.MAX_VALUE));
-                    Thread.startVirtualThread(() -> pump(server, client, received, () -> maxReceived));
+                    Thread.startVirtualThread(() -> pump(client, server, sent, () -> Long.MAX_VALUE, () -> damaged));
+                    Thread.startVirtualThread(() -> pump(server, client, received, () -> maxReceived, () -> -1));
                 }
             } catch (IOException _) {
                 // The relay was closed.
@@ -45,6 +46,11 @@ final class Relay implements AutoCloseable {
         maxReceived = bytes;
     }
 
+    /** Changes one byte of those that go there, counted from the first. */
+    void damageAt(long offset) {
+        damaged = offset;
+    }
+
     long sent() {
         return sent.get();
     }
@@ -54,11 +60,15 @@ final class Relay implements AutoCloseable {
         listener.close();
     }
 
-    private static void pump(Socket from, Socket to, AtomicLong count, LongSupplier max) {
+    private static void pump(Socket from, Socket to, AtomicLong count, LongSupplier max, LongSupplier damaged) {
         var chunk = new byte[128 << 10];
         try (from;
                 to) {
             for (int length; (length = from.getInputStream().read(chunk)) >= 0; ) {
+                long offset = damaged.getAsLong() - count.get();
+                if (offset >= 0 && offset < length) {
+                    chunk[(int) offset] ^= 1;
+                }
                 if (count.addAndGet(length) > max.getAsLong()) {
                     await().atMost(Duration.ofMinutes(2)).until(to::isClosed);
                 }

@@ -20,6 +20,7 @@ import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Base64;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
@@ -60,6 +61,24 @@ class S3FaultsTest extends OnReceiver {
                     assertThat(put.request().headers().toString().toLowerCase(Locale.ROOT))
                             .doesNotContain("checksum", "chunked", "streaming", "trailer");
                 });
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void theMd5IsLeftOutOnlyOnceTheStoreHasShownThatItChecksACrc(boolean checks) throws Exception {
+        receiver.script(request -> {
+            Answer answer = healthy(request).header("Server", "AmazonS3");
+            String crc = request.header(BodyChecksums.CRC32C);
+            return checks && crc != null ? answer.header(BodyChecksums.CRC32C, crc) : answer;
+        });
+
+        for (String path : List.of("a", "b", "c")) {
+            bench.put(path);
+        }
+
+        assertThat(receiver.requests())
+                .extracting(request -> request.header("Content-MD5") != null)
+                .containsExactly(true, true, !checks);
     }
 
     @ParameterizedTest

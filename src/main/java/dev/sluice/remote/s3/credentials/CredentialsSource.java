@@ -1,4 +1,4 @@
-package dev.sluice.remote.s3;
+package dev.sluice.remote.s3.credentials;
 
 import static software.amazon.awssdk.core.SdkSystemSetting.AWS_ACCESS_KEY_ID;
 import static software.amazon.awssdk.core.SdkSystemSetting.AWS_CONTAINER_CREDENTIALS_FULL_URI;
@@ -28,8 +28,8 @@ import software.amazon.awssdk.profiles.ProfileFile;
  * @param name words for a message
  * @param advice what may mend a failure, or the empty text
  */
-record CredentialsSource(String name, String advice, Supplier<AwsCredentialsProvider> provider) {
-    static final CredentialsSource INSTANCE_ROLE = new CredentialsSource(
+public record CredentialsSource(String name, String advice, Supplier<AwsCredentialsProvider> provider) {
+    public static final CredentialsSource INSTANCE_ROLE = new CredentialsSource(
             "the instance's role",
             "give access-key and secret-key, set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or use a role or a profile",
             InstanceProfileCredentialsProvider::create);
@@ -44,7 +44,7 @@ record CredentialsSource(String name, String advice, Supplier<AwsCredentialsProv
      *
      * @throws IllegalArgumentException if the profile is missing or cannot be understood
      */
-    static CredentialsSource choose(AwsConfig config) {
+    public static CredentialsSource choose(AwsConfig config) {
         if (keys().anyMatch(key -> !System.getProperty(key.property(), "").isBlank())) {
             return new CredentialsSource(
                     "the system properties",

@@ -1,4 +1,4 @@
-package dev.sluice.remote.s3;
+package dev.sluice.remote.s3.credentials;
 
 import static software.amazon.awssdk.core.SdkSystemSetting.AWS_CONTAINER_AUTHORIZATION_TOKEN;
 import static software.amazon.awssdk.core.SdkSystemSetting.AWS_SECRET_ACCESS_KEY;
@@ -22,7 +22,7 @@ import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 
 /** Sorts and words a failure to get credentials. The SDK's messages may quote tokens, and a program's output. */
-final class CredentialsFailure {
+public final class CredentialsFailure {
     private static final int MAX_CAUSES = 16;
     private static final int MAX_QUOTE = 400;
 
@@ -32,7 +32,7 @@ final class CredentialsFailure {
     private CredentialsFailure() {}
 
     /** A service that is away or busy is an outage, and anything else needs someone to act. */
-    static Failure.OfRemote of(CredentialsSource source, RuntimeException thrown, AwsConfig config) {
+    public static Failure.OfRemote of(CredentialsSource source, RuntimeException thrown, AwsConfig config) {
         if (source.equals(CredentialsSource.INSTANCE_ROLE)) {
             return new Failure.Refused("found no AWS credentials: " + source.advice());
         }

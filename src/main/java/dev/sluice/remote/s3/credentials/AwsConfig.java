@@ -1,4 +1,4 @@
-package dev.sluice.remote.s3;
+package dev.sluice.remote.s3.credentials;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -32,23 +32,23 @@ public final class AwsConfig {
      * @param source words for a message
      * @param virtualHost whether the profile that gave the URL also asks for the bucket to be in the host
      */
-    record ConfiguredEndpoint(String url, String source, boolean fromProfile, boolean virtualHost) {}
+    public record ConfiguredEndpoint(String url, String source, boolean fromProfile, boolean virtualHost) {}
 
-    AwsConfig(Map<String, String> env) {
+    public AwsConfig(Map<String, String> env) {
         this.env = env;
     }
 
     /** A variable's value, unless it is blank. */
-    Optional<String> variable(String name) {
+    public Optional<String> variable(String name) {
         return Optional.ofNullable(env.get(name)).map(String::strip).filter(value -> !value.isEmpty());
     }
 
-    Optional<String> regionOfVariables() {
+    public Optional<String> regionOfVariables() {
         return variable("AWS_REGION").or(() -> variable("AWS_DEFAULT_REGION"));
     }
 
     /** The region in the profile, if that can be read. */
-    Optional<String> regionOfProfile() {
+    public Optional<String> regionOfProfile() {
         return propertyIfReadable(ProfileProperty.REGION);
     }
 
@@ -58,7 +58,7 @@ public final class AwsConfig {
      *
      * @throws IllegalArgumentException if the profile may name one, and cannot be understood
      */
-    Optional<ConfiguredEndpoint> endpoint() {
+    public Optional<ConfiguredEndpoint> endpoint() {
         boolean ignored = variable("AWS_IGNORE_CONFIGURED_ENDPOINT_URLS")
                 .or(() -> propertyIfReadable(ProfileProperty.IGNORE_CONFIGURED_ENDPOINT_URLS))
                 .filter("true"::equalsIgnoreCase)
@@ -71,7 +71,7 @@ public final class AwsConfig {
     }
 
     /** One of the SDK's settings, from its system property or else its variable. */
-    Optional<String> setting(SystemSetting setting) {
+    public Optional<String> setting(SystemSetting setting) {
         return Optional.ofNullable(System.getProperty(setting.property()))
                 .filter(value -> !value.isBlank())
                 .or(() -> variable(setting.environmentVariable()));
