@@ -60,10 +60,7 @@ final class SmallHeap implements AutoCloseable {
             assertThat(answer.statusCode()).as(answer.body()).isIn(status, 429, 503);
             assertThat(answer.headers().firstValue("Retry-After").isPresent()).isEqualTo(answer.statusCode() != status);
         });
-        // Requests that grow in step can all be refused, and then one alone must get through.
-        if (running.stream().map(CompletableFuture::join).noneMatch(answer -> answer.statusCode() == status)) {
-            assertThat(request.apply(0).join().statusCode()).isEqualTo(status);
-        }
+        assertThat(running).anyMatch(answer -> answer.join().statusCode() == status);
     }
 
     void assertServesAPut() {

@@ -8,13 +8,13 @@ public interface MemoryAccount {
     /** The most that the page could have if there were no other request. */
     long limit();
 
-    /** Takes more if that is free now. */
+    /** Takes more if that is free. It may block a fiber for a while, and never blocks any other thread. */
     boolean tryReserve(long bytes);
 
     /** Records that the page holds more, or less. It never refuses. */
     void adjust(long bytes);
 
-    /** Takes memory for the time of one request, and waits a while for it through the await bridge. */
+    /** Takes memory for the time of one request, and waits a while for it through the await bridge. A loan may outlive the page. */
     Optional<Loan> borrow(long bytes) throws InterruptedException;
 
     /** Borrowed memory, which closing gives back. */

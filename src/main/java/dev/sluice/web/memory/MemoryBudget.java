@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
  * <p>Large reservations leave a part to medium ones, and those a part to small ones, so a small request is served
  * beside any number of large ones. Large ones wait in the order in which they came. Of those that hold much and want
  * more, only the largest may wait; the others are refused, so that they cannot all wait for each other. Of those that
- * grow large without waiting, all but the first stop at half, so that they cannot all be refused together.
+ * grow large without waiting, all but the first stop at half, so that they cannot all be refused together. The first
+ * may wait for the others to end, ahead of all, so it can always finish.
  */
 public final class MemoryBudget {
     private static final long SMALL = 64 << 10;
@@ -129,7 +130,9 @@ public final class MemoryBudget {
         Reservation first = null;
         for (Waiter waiter : waiters.stream()
                 .filter(waiter -> waiter.reservation.closed || waiter.reservation.owner().held > MEDIUM)
-                .sorted(Comparator.comparingLong(waiter -> -waiter.reservation.owner().held))
+                .sorted(Comparator.<Waiter, Boolean>comparing(
+                                waiter -> !waiter.reservation.owner().equals(firstToGrow))
+                        .thenComparingLong(waiter -> -waiter.reservation.owner().held))
                 .toList()) {
             Reservation reservation = waiter.reservation;
             if (!reservation.closed && fits(reservation, waiter.bytes)) {
@@ -187,11 +190,18 @@ public final class MemoryBudget {
                 if (closed) {
                     return false;
                 }
-                if (!fits(this, bytes) || !leavesRoomForFirst(this, bytes)) {
+                if (!leavesRoomForFirst(this, bytes) || !fits(this, bytes)) {
                     return refuse();
                 }
                 change(bytes);
                 return true;
+            }
+        }
+
+        /** Whether the other large ones that {@link #tryGrow} leave room for this one, so that it may wait for them. */
+        public boolean growsFirst() {
+            synchronized (MemoryBudget.this) {
+                return equals(firstToGrow);
             }
         }
 

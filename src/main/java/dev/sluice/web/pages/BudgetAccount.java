@@ -4,6 +4,8 @@ import dev.sluice.concurrent.reactor.Fibers;
 import dev.sluice.pages.memory.MemoryAccount;
 import dev.sluice.web.memory.MemoryBudget;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
 
 /** A page's memory, from the budget of all requests. Closing gives it all back. */
 final class BudgetAccount implements MemoryAccount, AutoCloseable {
@@ -22,7 +24,22 @@ final class BudgetAccount implements MemoryAccount, AutoCloseable {
 
     @Override
     public boolean tryReserve(long bytes) {
-        return reservation.tryGrow(bytes);
+        return reservation.tryGrow(bytes)
+                || (Thread.currentThread().isVirtual() && reservation.growsFirst() && waitFor(bytes));
+    }
+
+    /** Keeps the page's turn, since a template cannot be left in the middle. The pages that are in its way never wait so. */
+    private boolean waitFor(long bytes) {
+        CompletableFuture<Boolean> granted = reservation.grow(bytes);
+        try {
+            return granted.get();
+        } catch (InterruptedException _) {
+            granted.cancel(false);
+            Thread.currentThread().interrupt();
+            return false;
+        } catch (ExecutionException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     @Override
