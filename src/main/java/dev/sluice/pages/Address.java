@@ -3,6 +3,7 @@ package dev.sluice.pages;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.pages.PageException.Kind;
+import dev.sluice.pages.upstream.CallOptions;
 import java.net.URLDecoder;
 import java.util.List;
 import java.util.regex.MatchResult;
@@ -27,10 +28,14 @@ public final class Address {
 
     private final String remote;
     private final String target;
+    private final CallOptions options;
+    private final boolean optional;
 
-    private Address(String remote, String target) {
+    private Address(String remote, String target, CallOptions options, boolean optional) {
         this.remote = remote;
         this.target = target;
+        this.options = options;
+        this.optional = optional;
     }
 
     /**
@@ -45,7 +50,7 @@ public final class Address {
                     + " shop:users/{name}; the remote's URL belongs in the settings");
         }
         String target = PLACE_OR_UNSAFE.matcher(shape.group(2)).replaceAll(Address::normal);
-        var address = new Address(shape.group(1), target);
+        var address = new Address(shape.group(1), target, CallOptions.USUAL, false);
         if (DOT_SEGMENT.matcher(address.path()).find()) {
             throw new IllegalArgumentException("an address stays below its remote's URL, so it has no . or .. segment");
         }
@@ -54,6 +59,23 @@ public final class Address {
 
     public String remote() {
         return remote;
+    }
+
+    public CallOptions options() {
+        return options;
+    }
+
+    public Address withOptions(CallOptions others) {
+        return new Address(remote, target, others, optional);
+    }
+
+    public boolean isOptional() {
+        return optional;
+    }
+
+    /** An equal address that a page can do without. A 401 or a 503 from it does not hold up its remote. */
+    public Address asOptional() {
+        return new Address(remote, target, options, true);
     }
 
     /** Those of the path, decoded. A value in a place is within one, whatever slashes it has. */
@@ -96,10 +118,11 @@ public final class Address {
                     Kind.BAD_PARAMETER,
                     "{" + place + "} makes the address longer than " + PageLimits.ADDRESS_LENGTH + " characters");
         }
-        return new Address(remote, filled);
+        return new Address(remote, filled, options, optional);
     }
 
-    String target() {
+    /** The path and the query. */
+    public String target() {
         return target;
     }
 
@@ -121,7 +144,10 @@ public final class Address {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Address that && remote.equals(that.remote) && target.equals(that.target);
+        return other instanceof Address that
+                && remote.equals(that.remote)
+                && target.equals(that.target)
+                && options.equals(that.options);
     }
 
     @Override

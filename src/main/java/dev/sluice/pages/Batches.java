@@ -19,7 +19,22 @@ final class Batches {
     private final Map<Batch, Map<String, Shared>> known = new HashMap<>();
     private final Map<Batch, List<Wanted>> unsent = new LinkedHashMap<>();
 
-    private record Wanted(String key, String encoded, CompletableFuture<JsonNode> result) {}
+    /** The request is known once the key has been sent. */
+    private record Wanted(
+            String key,
+            String encoded,
+            CompletableFuture<JsonNode> result,
+            CompletableFuture<Pending<JsonNode>> request) {
+        Wanted(String key, String encoded) {
+            this(key, encoded, new CompletableFuture<>(), new CompletableFuture<>());
+        }
+
+        void tryLastResort(PageException late) {
+            if (request.isDone()) {
+                request.resultNow().tryLastResort(late);
+            }
+        }
+    }
 
     Batches(Reactor reactor, Requests requests) {
         this.reactor = reactor;
@@ -27,16 +42,16 @@ final class Batches {
     }
 
     /** One key's result, in a future of the caller's own. */
-    CompletableFuture<JsonNode> get(Batch batch, String key) {
+    Pending<JsonNode> get(Batch batch, String key) {
         Map<String, Shared> keys = known.computeIfAbsent(batch, _ -> new HashMap<>());
         Shared shared = keys.get(key);
         if (shared == null || shared.abandoned()) {
-            var wanted = new Wanted(key, batch.encode(key), new CompletableFuture<>());
+            var wanted = new Wanted(key, batch.encode(key));
             if (unsent.isEmpty()) {
                 reactor.whenParked(this::flush);
             }
             unsent.computeIfAbsent(batch, _ -> new ArrayList<>()).add(wanted);
-            shared = new Shared(wanted.result);
+            shared = new Shared(wanted.result, wanted::tryLastResort);
             keys.put(key, shared);
         }
         return shared.join();
@@ -68,7 +83,9 @@ final class Batches {
     }
 
     private void send(Batch batch, List<Wanted> keys) {
-        CompletableFuture<JsonNode> bulk = request(batch, keys);
+        Pending<JsonNode> request = request(batch, keys);
+        keys.forEach(wanted -> wanted.request.complete(request));
+        CompletableFuture<JsonNode> bulk = request.future;
         Set<String> asked = keys.stream().map(Wanted::key).collect(Collectors.toSet());
         var _ = bulk.thenApply(answer -> batch.split(answer, asked)).whenComplete((results, failure) -> {
             for (Wanted wanted : keys) {
@@ -84,12 +101,12 @@ final class Batches {
                 .whenComplete((_, _) -> bulk.cancel(false));
     }
 
-    private CompletableFuture<JsonNode> request(Batch batch, List<Wanted> keys) {
+    private Pending<JsonNode> request(Batch batch, List<Wanted> keys) {
         String joined = keys.stream().map(Wanted::encoded).collect(Collectors.joining(batch.separator()));
         try {
             return requests.get(batch.address().withEncoded(Batch.KEYS, joined));
         } catch (PageException refused) {
-            return CompletableFuture.failedFuture(refused);
+            return new Pending<>(CompletableFuture.failedFuture(refused));
         }
     }
 

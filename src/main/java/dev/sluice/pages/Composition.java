@@ -5,15 +5,16 @@ import dev.sluice.concurrent.reactor.Reactor;
 import dev.sluice.concurrent.reactor.Timers;
 import dev.sluice.pages.PageException.Kind;
 import dev.sluice.pages.memory.PageMemory;
+import dev.sluice.pages.upstream.AnswerCache;
+import dev.sluice.pages.upstream.Upstream;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /** What the components of one page have in common. Only whoever has the reactor's turn touches it. */
 final class Composition {
@@ -28,22 +29,29 @@ final class Composition {
     final Requests requests;
     final Batches batches;
     final Map<String, Composed.Gap> gaps = new LinkedHashMap<>();
+    final Map<String, Composed.Gap> stale = new LinkedHashMap<>();
+    final Visitor visitor;
+    boolean personal;
+
     private final Timers timers;
-    private final Predicate<Address> granted;
-    private @Nullable PageException forbidden;
+
+    /** Gives the failure that no fallback can save the page from, if there is one. */
+    private final CompletableFuture<PageException> fatal = new CompletableFuture<>();
+
     private int steps;
 
     Composition(
             Reactor reactor,
             Timers timers,
             Function<String, Optional<Upstream>> upstreams,
-            Predicate<Address> granted,
+            AnswerCache cache,
+            Visitor visitor,
             PageMemory memory) {
-        this.granted = granted;
+        this.visitor = visitor;
         this.memory = memory;
         this.reactor = reactor;
         this.timers = timers;
-        requests = new Requests(this, upstreams);
+        requests = new Requests(this, upstreams, cache);
         batches = new Batches(reactor, requests);
     }
 
@@ -58,26 +66,39 @@ final class Composition {
 
     /** Refuses a call that the page's caller may not make. No fallback can then save the page. */
     void checkGranted(Address address) {
-        if (!granted.test(address)) {
-            forbidden = new PageException(
+        if (!visitor.mayRead(address)) {
+            var forbidden = new PageException(
                     Kind.FORBIDDEN, "the page calls '%s', which its caller may not read".formatted(address));
+            fail(forbidden);
             throw forbidden;
         }
     }
 
-    void throwIfForbidden() {
-        if (forbidden != null) {
-            throw forbidden;
+    void fail(PageException failure) {
+        fatal.complete(failure);
+    }
+
+    /**
+     * The page as it stands, with this value.
+     *
+     * @throws PageException if it has failed as a whole
+     */
+    <T> Composed<T> composed(T value) {
+        memory.throwIfRefused();
+        if (fatal.isDone()) {
+            throw fatal.resultNow();
         }
+        return new Composed<>(value, List.copyOf(gaps.values()), List.copyOf(stale.values()), personal);
     }
 
     void stepEnded() {
         memory.release(PER_RUNNING_STEP);
     }
 
-    /** Ends the page as soon as it has been refused memory, whatever its components make of that. */
-    void failWhenRefused(CompletableFuture<?> page) {
-        memory.onRefusal(refusal -> reactor.later(() -> page.completeExceptionally(refusal)));
+    /** Ends the page as soon as it has failed as a whole or been refused memory, whatever its components make of that. */
+    void watch(CompletableFuture<?> page) {
+        var _ = fatal.thenAccept(failure -> reactor.later(() -> page.completeExceptionally(failure)));
+        memory.onRefusal(this::fail);
         // The memory outlives the page, and must not keep its answers from being collected.
         var _ = page.whenComplete((_, _) -> memory.onRefusal(PageMemory.NOBODY));
     }

@@ -3,6 +3,7 @@ package dev.sluice.pages;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.pages.PageException.Kind;
 import dev.sluice.pages.memory.PageMemory;
+import dev.sluice.pages.memory.PageText;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -79,12 +80,12 @@ public final class Page {
 
     /** Sends a GET, unless the page has already. Components share the answer, so they must not change it. */
     public Pending<JsonNode> request(Address address) {
-        return ask(() -> composition.requests.get(address));
+        return ask(() -> composition.requests.get(address), address.options().isCached());
     }
 
     /** Asks for one key. Once all of the page's components are parked, the keys that they asked for go out together. */
     public Pending<JsonNode> request(Batch batch, String key) {
-        return ask(() -> composition.batches.get(batch, key));
+        return ask(() -> composition.batches.get(batch, key), false);
     }
 
     /** Records that the page goes on without a part, which makes it {@linkplain Composed#partial partial}. */
@@ -92,26 +93,47 @@ public final class Page {
         composition.gaps.putIfAbsent(name, new Composed.Gap(name, failure));
     }
 
+    /** Ends the whole page with this failure, whatever fallbacks stand around the component. */
+    public void fail(PageException failure) {
+        composition.fail(failure);
+    }
+
+    /**
+     * Sends the start of the page's markup now and empties the text, unless the visitor takes the page only whole. The
+     * page's value must then be what follows.
+     */
+    public void flush(PageText markup) {
+        composition.visitor.stream().ifPresent(stream -> {
+            String part = markup.join();
+            stream.accept(composition.composed(part));
+            composition.memory.release(PageMemory.sizeOf(part));
+        });
+    }
+
     /** Where a component reserves what it builds, if that grows with its data. */
     public PageMemory memory() {
         return composition.memory;
     }
 
-    private Pending<JsonNode> ask(Supplier<CompletableFuture<JsonNode>> send) {
+    /** Past a deadline, only what the cache may have is still looked for. */
+    private Pending<JsonNode> ask(Supplier<Pending<JsonNode>> send, boolean cached) {
         if (ended) {
             return cancelled();
         }
-        if (over != null) {
+        if (over != null && !cached) {
             return failed(over);
         }
         try {
             composition.step();
-            var pending = new Pending<>(send.get());
+            Pending<JsonNode> pending = send.get();
             requests.add(pending);
             var _ = pending.future.whenComplete((_, _) -> {
                 requests.remove(pending);
                 composition.stepEnded();
             });
+            if (over != null) {
+                pending.expire(over);
+            }
             return pending;
         } catch (PageException refused) {
             return failed(refused);
@@ -123,7 +145,10 @@ public final class Page {
             return cancelled();
         }
         if (child.depth > PageLimits.DEPTH) {
-            return failed(new PageException(Kind.TOO_LARGE, "components nest over " + PageLimits.DEPTH + " deep"));
+            return failed(new PageException(
+                    Kind.TOO_LARGE,
+                    "components nest over " + PageLimits.DEPTH
+                            + " deep; one that includes itself needs a condition that ends it"));
         }
         try {
             composition.step();
@@ -152,7 +177,7 @@ public final class Page {
         }
         child.over = late;
         List.copyOf(child.children.keySet()).forEach(inner -> child.expire(inner, late));
-        List.copyOf(child.requests).forEach(request -> request.future.completeExceptionally(late));
+        List.copyOf(child.requests).forEach(request -> request.expire(late));
         composition.reactor.whenParked(() -> pending.future.completeExceptionally(late));
     }
 

@@ -4,13 +4,32 @@ import dev.sluice.concurrent.reactor.Fibers;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.Consumer;
 
 /** A value that is on its way: the answer to a request, or what a component gives. It belongs to one page. */
 public final class Pending<T> {
     final CompletableFuture<T> future;
 
+    private final Consumer<PageException> lastResort;
+
     Pending(CompletableFuture<T> future) {
+        this(future, _ -> {});
+    }
+
+    /** The last resort hears why the wait is about to end, and may still complete the future. */
+    Pending(CompletableFuture<T> future, Consumer<PageException> lastResort) {
         this.future = future;
+        this.lastResort = lastResort;
+    }
+
+    void tryLastResort(PageException late) {
+        lastResort.accept(late);
+    }
+
+    /** Ends the wait, with a stale answer if there is one. */
+    void expire(PageException late) {
+        tryLastResort(late);
+        future.completeExceptionally(late);
     }
 
     /**

@@ -5,6 +5,9 @@ import dev.sluice.concurrent.flow.Lane;
 import dev.sluice.concurrent.flow.Slot;
 import dev.sluice.pages.PageException.Kind;
 import dev.sluice.pages.json.Json;
+import dev.sluice.pages.upstream.AnswerCache;
+import dev.sluice.pages.upstream.Upstream;
+import dev.sluice.pages.upstream.UpstreamCall;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -21,26 +24,28 @@ final class Requests {
 
     private final Composition composition;
     private final Function<String, Optional<Upstream>> upstreams;
+    private final AnswerCache cache;
     private final Map<Address, Shared> known = new HashMap<>();
     private final Map<Upstream, Lane> windows = new HashMap<>();
     private long bytes;
 
-    Requests(Composition composition, Function<String, Optional<Upstream>> upstreams) {
+    Requests(Composition composition, Function<String, Optional<Upstream>> upstreams, AnswerCache cache) {
+        this.cache = cache;
         this.composition = composition;
         this.upstreams = upstreams;
     }
 
     /** The answer, in a future of the caller's own. */
-    CompletableFuture<JsonNode> get(Address address) {
+    Pending<JsonNode> get(Address address) {
         Shared shared = known.get(address);
         if (shared == null || shared.abandoned()) {
-            shared = new Shared(send(address));
+            shared = send(address);
             known.put(address, shared);
         }
         return shared.join();
     }
 
-    private CompletableFuture<JsonNode> send(Address address) {
+    private Shared send(Address address) {
         composition.checkGranted(address);
         Upstream upstream = upstreams.apply(address.remote()).orElse(null);
         if (upstream == null) {
@@ -49,23 +54,65 @@ final class Requests {
         if (!address.places().isEmpty()) {
             throw new PageException(Kind.BROKEN, address + " has no value for " + address.places());
         }
-        CompletableFuture<JsonNode> answer = composition.fiber(() -> fetch(upstream, address));
+        composition.personal |= !upstream.passHeaders(address).isEmpty();
+        UpstreamCall call = upstream.call(address, composition.visitor::header);
+        boolean cached = address.options().isCached();
+        CompletableFuture<JsonNode> answer =
+                composition.fiber(() -> read(call, cached ? fromCache(call) : fetch(call)));
         watch(upstream, address, answer);
-        return answer;
+        return cached ? orStale(call, answer) : new Shared(answer, _ -> {});
     }
 
-    private JsonNode fetch(Upstream upstream, Address address) throws InterruptedException {
-        byte[] body;
-        try (Slot _ = windows.computeIfAbsent(upstream, Upstream::window).take()) {
+    private byte[] fetch(UpstreamCall call) throws InterruptedException {
+        try (Slot _ = enterWindow(call)) {
             checkBytes();
-            body = upstream.get(address, composition.memory);
+            return call.send(composition.memory);
         }
+    }
+
+    private byte[] fromCache(UpstreamCall call) throws InterruptedException {
+        byte[] body = cache.fresh(call).orElse(null);
+        if (body == null) {
+            try (Slot _ = enterWindow(call)) {
+                checkBytes();
+                body = cache.load(call, composition.memory);
+            }
+        }
+        // The page keeps the body even if the cache drops it. Borrowing waits for room, as a request would.
+        try (var _ = composition.memory.borrow(body.length)) {
+            composition.memory.add(body.length);
+        }
+        return body;
+    }
+
+    private Slot enterWindow(UpstreamCall call) throws InterruptedException {
+        return windows.computeIfAbsent(call.upstream(), Upstream::window).take();
+    }
+
+    /** The answer, or if it fails or a deadline passes first, what the cache still has. */
+    private Shared orStale(UpstreamCall call, CompletableFuture<JsonNode> answer) {
+        CompletableFuture<JsonNode> either = answer.exceptionally(thrown -> {
+            RuntimeException classified = PageException.classify(thrown);
+            if (!(classified instanceof PageException failure) || failure.kind() == Kind.TOO_LARGE) {
+                throw classified;
+            }
+            byte[] body = cache.stale(call).orElseThrow(() -> failure);
+            String remote = call.address().remote();
+            composition.stale.putIfAbsent(remote, new Composed.Gap(remote, failure));
+            composition.memory.reserve(body.length);
+            return read(call, body);
+        });
+        var _ = either.whenComplete((_, _) -> answer.cancel(false));
+        return new Shared(either, late -> cache.stale(call).ifPresent(_ -> answer.completeExceptionally(late)));
+    }
+
+    private JsonNode read(UpstreamCall call, byte[] body) {
         bytes += body.length;
         checkBytes();
         try {
             return Json.read(body, composition.memory);
         } catch (IOException notJson) {
-            throw new PageException(Kind.UPSTREAM, address + ": the answer is not JSON");
+            throw new PageException(Kind.UPSTREAM, call + ": the answer is not JSON");
         }
     }
 

@@ -2,18 +2,22 @@ package dev.sluice.pages;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /** An answer that several components may want. It is cancelled when the last of them gives up on it. */
 final class Shared {
-    final CompletableFuture<JsonNode> answer;
+    private final CompletableFuture<JsonNode> answer;
+    private final Consumer<PageException> lastResort;
     private int wanted;
 
-    Shared(CompletableFuture<JsonNode> answer) {
+    /** The last resort is as for a {@link Pending}. */
+    Shared(CompletableFuture<JsonNode> answer, Consumer<PageException> lastResort) {
         this.answer = answer;
+        this.lastResort = lastResort;
     }
 
     /** The answer, in a future of the caller's own. Cancelling or failing that future gives up. */
-    CompletableFuture<JsonNode> join() {
+    Pending<JsonNode> join() {
         wanted++;
         CompletableFuture<JsonNode> own = answer.copy();
         var _ = own.whenComplete((_, _) -> {
@@ -21,7 +25,7 @@ final class Shared {
                 answer.cancel(false);
             }
         });
-        return own;
+        return new Pending<>(own, lastResort);
     }
 
     /** Whether everybody gave up, so that the next to ask must send a request of their own. */

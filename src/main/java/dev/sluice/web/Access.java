@@ -7,6 +7,7 @@ import dev.sluice.engine.job.Code;
 import dev.sluice.engine.job.Rejection;
 import dev.sluice.web.access.AuditLog;
 import dev.sluice.web.access.CallerRoutes;
+import dev.sluice.web.access.PageRequests;
 import io.vertx.core.http.HttpHeaders;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
@@ -124,7 +125,11 @@ public class Access {
             checkOrigin(request);
             context.put(Caller.class.getName(), Caller.OPERATOR);
         } else if (!PUBLIC.matcher(request.path()).matches()) {
-            Bearer bearer = byToken(request).orElseGet(() -> signedIn(request));
+            Bearer bearer = byToken(request).or(() -> signedIn(context)).orElse(null);
+            if (bearer == null) {
+                refuse(context);
+                return;
+            }
             context.put(BEARER, bearer).put(Caller.class.getName(), bearer.caller);
             audit.watch(context, bearer.caller);
             if (!bearer.caller.isOperator()
@@ -135,12 +140,27 @@ public class Access {
         context.next();
     }
 
-    private Bearer signedIn(HttpServerRequest request) {
-        Bearer bearer = bySession(request)
-                .orElseThrow(() -> new Rejection(
-                        Code.UNAUTHORIZED, "The token is missing or wrong. Send it as 'Authorization: Bearer TOKEN'"));
-        checkOrigin(request);
+    private Optional<Bearer> signedIn(RoutingContext context) {
+        HttpServerRequest request = context.request();
+        Optional<Bearer> bearer = bySession(request);
+        if (PageRequests.isForPage(context)) {
+            bearer.flatMap(it -> it.token.startPageSession(request))
+                    .ifPresent(
+                            cookie -> context.response().addCookie(cookie.setSecure(PageRequests.cameByTls(request))));
+            bearer = bearer.or(() -> bearers.stream()
+                    .filter(it -> it.token.hasPageSessionIn(request))
+                    .findFirst());
+        }
+        bearer.ifPresent(_ -> checkOrigin(request));
         return bearer;
+    }
+
+    private static void refuse(RoutingContext context) {
+        if (!PageRequests.isForPage(context) || !PageRequests.wantsHtml(context.request())) {
+            throw new Rejection(
+                    Code.UNAUTHORIZED, "The token is missing or wrong. Send it as 'Authorization: Bearer TOKEN'");
+        }
+        PageRequests.leadToSignIn(context);
     }
 
     /** Another site can point its own name at 127.0.0.1, and would then be the origin of our pages. */

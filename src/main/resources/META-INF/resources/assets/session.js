@@ -9,6 +9,19 @@ let identity = { caller: null, grants: {} };
 
 export async function loadIdentity() {
   identity = await get(SESSION);
+  const page = pageToReturnTo();
+  if (page) {
+    location.replace(page);
+    // The dashboard is not to be drawn while the page loads.
+    await new Promise(() => {});
+  }
+}
+
+/** The page that sent the browser here to sign in. Anyone can write such a link, so it leads nowhere else. */
+function pageToReturnTo() {
+  const next = new URLSearchParams(location.search).get("next") ?? "";
+  const url = next.startsWith("/pages") ? new URL(next + location.hash, location.origin) : null;
+  return url && /^\/pages(\/|$)/.test(url.pathname) ? url.href : null;
 }
 
 /** Null for the operator. */

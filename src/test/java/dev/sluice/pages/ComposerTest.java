@@ -214,7 +214,8 @@ class ComposerTest {
             }
         };
 
-        assertThat(failure(new Endless())).hasMessage("components nest over 32 deep");
+        assertThat(failure(new Endless()))
+                .hasMessage("components nest over 32 deep; one that includes itself needs a condition that ends it");
         assertThat(failure(greedy)).hasMessageContaining("over 10000 components and requests");
     }
 

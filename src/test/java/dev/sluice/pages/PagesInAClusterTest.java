@@ -33,7 +33,7 @@ class PagesInAClusterTest {
                     """.formatted(shop.latency(Duration.ofMillis(5)).url());
             try (var one = RunningEngine.start(folder.resolve("one"), settings);
                     var two = RunningEngine.start(folder.resolve("two"), settings)) {
-                var composer = new Composer(Loops.TWO, one.application().remotes(), Duration.ofMinutes(1));
+                var composer = new Composer(Loops.TWO, one.application().remotes(), Duration.ofMinutes(1), 0);
                 assertThat(composer.compose(page -> page.get(Shop.at("alone")), UnlimitedMemory.forPage())
                                 .value())
                         .hasToString("{}");

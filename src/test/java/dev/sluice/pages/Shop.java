@@ -7,8 +7,10 @@ import dev.sluice.concurrent.Loops;
 import dev.sluice.concurrent.ManualTimers;
 import dev.sluice.concurrent.flow.Gate;
 import dev.sluice.concurrent.reactor.Fiber;
+import dev.sluice.pages.upstream.AnswerCache;
 import dev.sluice.remote.http.HttpRemote;
 import dev.sluice.remote.http.HttpSettings;
+import dev.sluice.remote.http.ReplyRules;
 import dev.sluice.remote.settings.Endpoint;
 import dev.sluice.remote.settings.RemoteLimits;
 import dev.sluice.testing.Receiver;
@@ -16,9 +18,13 @@ import dev.sluice.testing.Receiver.Answer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -30,19 +36,34 @@ import java.util.stream.Stream;
  */
 public final class Shop implements AutoCloseable {
     public static final Duration DEADLINE = Duration.ofSeconds(10);
+    public static final int CACHE_SIZE = 1 << 20;
 
     public final Receiver server = Receiver.start();
     public final ManualTimers timers = new ManualTimers();
     public final HttpRemote remote;
     private final Map<String, Answer> answers = new ConcurrentHashMap<>();
+    private final AtomicLong cacheClock = new AtomicLong();
     private final Composer composer;
 
     public Shop(int maxParallel) {
+        this(maxParallel, Set.of(), UnaryOperator.identity());
+    }
+
+    public Shop(int maxParallel, Set<String> passHeaders, UnaryOperator<Endpoint> login) {
         server.script(request -> answer(request.target().substring(1)));
         remote = new HttpRemote(
                 Loops.TWO,
-                HttpSettings.of("shop", Endpoint.of(server.url()), RemoteLimits.DEFAULT.withMaxParallel(maxParallel)));
-        composer = new Composer(Loops.TWO, Map.of("shop", remote), DEADLINE, timers);
+                new HttpSettings(
+                        "shop",
+                        login.apply(Endpoint.of(server.url())),
+                        HttpSettings.Method.PUT,
+                        Optional.empty(),
+                        ReplyRules.USUAL,
+                        Optional.empty(),
+                        passHeaders,
+                        RemoteLimits.DEFAULT.withMaxParallel(maxParallel)));
+        var cache = new AnswerCache(CACHE_SIZE, Duration.ofMinutes(1), cacheClock::get);
+        composer = new Composer(Loops.TWO, Map.of("shop", remote), DEADLINE, cache, timers);
     }
 
     public static Address at(String target) {
@@ -65,8 +86,17 @@ public final class Shop implements AutoCloseable {
 
     /** The timeout turns a deadlock into a failure. */
     public <T> Fiber<Composed<T>> start(Component<T> page) {
-        return Fiber.start(() -> composer.compose(page, UnlimitedMemory.forPage()))
+        return start(page, Visitor.ANONYMOUS);
+    }
+
+    public <T> Fiber<Composed<T>> start(Component<T> page, Visitor visitor) {
+        return Fiber.start(() -> composer.compose(page, visitor, UnlimitedMemory.forPage()))
                 .timeout(Duration.ofMinutes(1));
+    }
+
+    /** Moves the cache's clock, and no deadline. */
+    public void age(Duration time) {
+        cacheClock.addAndGet(time.toNanos());
     }
 
     /** The targets of all requests so far, without the first slash. */

@@ -2,6 +2,7 @@ package dev.sluice.app.settings;
 
 import dev.sluice.engine.caller.Credential;
 import dev.sluice.engine.schedule.Schedule;
+import dev.sluice.pages.site.PageSettings;
 import dev.sluice.remote.settings.RemoteSettings;
 import dev.sluice.remote.settings.Secret;
 import java.nio.file.Path;
@@ -17,8 +18,6 @@ import java.util.function.Function;
  * @param token the operator's
  * @param credentials every token that is taken; empty if the service asks for none
  * @param database empty for SQLite in the data folder
- * @param pagesTimeout the deadline of a whole page
- * @param pagesReload whether the pages folder is read again for each request
  * @param keepFinished how long a finished job is remembered
  */
 public record Settings(
@@ -27,9 +26,7 @@ public record Settings(
         Optional<Secret> token,
         Path dataDir,
         Optional<Database> database,
-        Path pagesDir,
-        Duration pagesTimeout,
-        boolean pagesReload,
+        PageSettings pages,
         boolean labEnabled,
         Limits limits,
         Duration keepFinished,
@@ -58,9 +55,7 @@ public record Settings(
                 token,
                 dataDir,
                 database,
-                pagesDir,
-                pagesTimeout,
-                pagesReload,
+                new PageSettings(pagesDir, pagesTimeout, pagesReload),
                 labEnabled,
                 limits,
                 keepFinished,
@@ -72,7 +67,12 @@ public record Settings(
     }
 
     /** The deadline of a page, where the settings state none. */
-    public static final Duration DEFAULT_PAGES_TIMEOUT = Duration.ofSeconds(10);
+    public static final Duration DEFAULT_PAGES_TIMEOUT = PageSettings.USUAL_TIMEOUT;
+
+    /** The deadline of a whole page. */
+    public Duration pagesTimeout() {
+        return pages.timeout();
+    }
 
     /** The keys in which other settings differ from these, and that only a restart takes up. */
     public List<String> needRestart(Settings other) {
@@ -82,7 +82,7 @@ public record Settings(
         parts.put("tls", settings -> settings.tls.isPresent());
         parts.put("data-dir", Settings::dataDir);
         parts.put("database", Settings::database);
-        parts.put("pages", settings -> List.of(settings.pagesDir, settings.pagesTimeout, settings.pagesReload));
+        parts.put("pages", Settings::pages);
         parts.put("lab", Settings::labEnabled);
         parts.put("limits", Settings::limits);
         parts.put("keep-finished", Settings::keepFinished);

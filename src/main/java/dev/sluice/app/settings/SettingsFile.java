@@ -1,6 +1,7 @@
 package dev.sluice.app.settings;
 
 import dev.sluice.engine.caller.Credential;
+import dev.sluice.pages.site.PageSettings;
 import dev.sluice.remote.file.FileSettings;
 import dev.sluice.remote.settings.Proxies;
 import dev.sluice.remote.settings.RemoteLimits;
@@ -64,9 +65,7 @@ public final class SettingsFile {
                         .findFirst(),
                 dataDir,
                 database(values),
-                values.path("sluice.pages.dir").orElseGet(() -> all.besideFile("pages")),
-                values.duration("sluice.pages.timeout").orElse(Settings.DEFAULT_PAGES_TIMEOUT),
-                values.bool("sluice.pages.reload").orElse(false),
+                PageSettings.read(values, all.besideFile("pages")),
                 values.bool("sluice.lab.enabled").orElse(true),
                 limits(values),
                 values.duration("sluice.keep-finished").orElse(Duration.ofDays(30)),

@@ -36,7 +36,7 @@ final class SettingsYaml {
     private static final Pattern NO_BREAK_SPACE = Pattern.compile("^[ \\w.-]*(: *)?\\u00a0");
 
     /** The settings that are lists of words. Brackets keep an empty one from passing for no value. */
-    private static final Pattern LISTS = Pattern.compile("sluice\\.remotes\\.[^.]+\\.(allow|host-key)");
+    private static final Pattern LISTS = Pattern.compile("sluice\\.remotes\\.[^.]+\\.(allow|host-key|pass-headers)");
 
     /** Lists whose items may hold spaces and commas, and so get a line each. */
     private static final Pattern LISTS_OF_TEXTS =

@@ -80,6 +80,15 @@ public final class Json {
         }
     }
 
+    /** Whether {@link #read} would take this. */
+    public static boolean isValid(byte[] body) {
+        try (JsonParser parser = MAPPER.createParser(body)) {
+            return parser.nextToken() == null || parser.skipChildren().nextToken() == null;
+        } catch (IOException _) {
+            return false;
+        }
+    }
+
     /** Jackson also reads UTF-16 and UTF-32, but then knows no places in bytes. */
     private static byte[] asUtf8(JsonParser parser) throws IOException {
         var bytes = new ByteArrayOutputStream();

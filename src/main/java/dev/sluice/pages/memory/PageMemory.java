@@ -2,6 +2,7 @@ package dev.sluice.pages.memory;
 
 import dev.sluice.pages.PageException;
 import dev.sluice.pages.PageException.Kind;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +35,7 @@ public final class PageMemory {
     }
 
     /**
-     * Takes more, without waiting.
+     * Takes more, without letting the rest of the page run meanwhile.
      *
      * @throws PageException if it is not free
      */
@@ -64,6 +65,29 @@ public final class PageMemory {
     public MemoryAccount.Loan borrow(long bytes) throws InterruptedException {
         throwIfRefused();
         return account.borrow(bytes).orElseThrow(() -> refuse(bytes));
+    }
+
+    /** Memory for a request that may outlive this page. It only lends, and its refusal does not fail this page. */
+    public PageMemory forSharedRequest() {
+        return new PageMemory(new MemoryAccount() {
+            @Override
+            public long limit() {
+                return account.limit();
+            }
+
+            @Override
+            public boolean tryReserve(long bytes) {
+                return false;
+            }
+
+            @Override
+            public void adjust(long bytes) {}
+
+            @Override
+            public Optional<Loan> borrow(long bytes) throws InterruptedException {
+                return account.borrow(bytes);
+            }
+        });
     }
 
     public long limit() {

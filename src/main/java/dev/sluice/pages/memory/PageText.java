@@ -19,6 +19,7 @@ public final class PageText {
     private final List<String> pieces = new ArrayList<>();
     private final StringBuilder tail = new StringBuilder();
     private long length;
+    private long taken;
     private long reserved;
     private boolean wide;
 
@@ -62,6 +63,8 @@ public final class PageText {
         reserved = 0;
         pieces.forEach(consumer);
         pieces.clear();
+        taken = length;
+        wide = false;
     }
 
     /** Empties the text into one string, for which {@link PageMemory#sizeOf} bytes stay reserved. */
@@ -69,9 +72,11 @@ public final class PageText {
         flush();
         if (pieces.size() == 1) {
             reserved = 0;
+            taken = length;
+            wide = false;
             return pieces.removeFirst();
         }
-        memory.reserve(wide ? Character.BYTES * length : length);
+        memory.reserve((wide ? Character.BYTES : 1) * (length - taken));
         String whole = String.join("", pieces);
         moveTo(_ -> {});
         return whole;

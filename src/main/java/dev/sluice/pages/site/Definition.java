@@ -7,10 +7,24 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** What a component's YAML file says. Every name in it is known, and no call waits for itself. */
+/**
+ * What a component's YAML file says. Every name in it is known, and no call waits for itself.
+ *
+ * @param failsPage whether its failure is the page's
+ */
 public record Definition(
-        List<String> params, Map<String, JsonNode> defaults, Optional<Duration> timeout, List<Call> calls) {
+        List<String> params,
+        Map<String, JsonNode> defaults,
+        Optional<Duration> timeout,
+        boolean failsPage,
+        List<Call> calls) {
+    /** Those of its parameters and calls. */
+    public List<String> names() {
+        return Stream.concat(params.stream(), calls.stream().map(Call::name)).toList();
+    }
+
     public List<String> required() {
         return params.stream().filter(param -> !defaults.containsKey(param)).toList();
     }

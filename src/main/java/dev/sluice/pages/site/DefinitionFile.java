@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.sluice.pages.Address;
 import dev.sluice.pages.Batch;
+import dev.sluice.pages.upstream.CallOptions;
+import dev.sluice.remote.settings.Units;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -11,28 +13,29 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** Reads and checks one component's YAML file. */
 final class DefinitionFile {
     private static final Set<String> RESERVED = Set.of(Reference.ITEM, "this", "true", "false", "null");
 
-    private final Set<String> remotes;
-    private final Function<String, Duration> durations;
+    private final Map<String, Set<String>> remotes;
     private final Set<String> names = new LinkedHashSet<>();
 
-    DefinitionFile(Set<String> remotes, Function<String, Duration> durations) {
+    /** Takes each remote's {@code pass-headers}, by its name. */
+    DefinitionFile(Map<String, Set<String>> remotes) {
         this.remotes = remotes;
-        this.durations = durations;
     }
 
     Definition read(Path file) {
-        Map<String, YamlValue> top = YamlValue.read(file).settings("params", "defaults", "timeout", "calls");
+        Map<String, YamlValue> top =
+                YamlValue.read(file).settings("params", "defaults", "timeout", "required", "calls");
         List<String> params = optional(top, "params").map(YamlValue::items).orElse(List.of()).stream()
                 .map(param -> declare(param.text(), param))
                 .toList();
@@ -44,11 +47,15 @@ final class DefinitionFile {
             defaults.put(param, TextNode.valueOf(value.text()));
         });
         return new Definition(
-                params, defaults, optional(top, "timeout").map(this::timeout), calls(entries(top, "calls")));
+                params,
+                defaults,
+                optional(top, "timeout").map(DefinitionFile::timeout),
+                isTrue(top, "required"),
+                calls(entries(top, "calls")));
     }
 
-    private Duration timeout(YamlValue value) {
-        Duration timeout = value.as(durations);
+    private static Duration timeout(YamlValue value) {
+        Duration timeout = value.as(Units::duration);
         if (!timeout.isPositive()) {
             throw value.fault("must be more than zero");
         }
@@ -71,21 +78,42 @@ final class DefinitionFile {
     }
 
     private Call call(String name, YamlValue entry) {
-        Map<String, YamlValue> call = entry.settings("get", "each", "optional", "batch");
+        Map<String, YamlValue> call =
+                entry.settings("get", "each", "optional", "batch", "cache", "stale", "pass-headers");
         YamlValue get = optional(call, "get").orElseThrow(() -> entry.fault("needs get: \"remote:path\""));
-        Address address = get.as(Address::of);
-        if (!remotes.contains(address.remote())) {
+        Address plain = get.as(Address::of);
+        Set<String> passable = remotes.get(plain.remote());
+        if (passable == null) {
             throw get.fault("there is no http remote named '%s'; the settings have %s"
-                    .formatted(address.remote(), remotes.isEmpty() ? "none" : new TreeSet<>(remotes)));
+                    .formatted(plain.remote(), remotes.isEmpty() ? "none" : new TreeSet<>(remotes.keySet())));
         }
+        boolean optional = isTrue(call, "optional");
+        Address address = (optional ? plain.asOptional() : plain).withOptions(options(call, passable));
         Optional<Reference> each = optional(call, "each").map(list -> reference(list, bare(list), false));
         Optional<Call.Bulk> bulk = optional(call, "batch").map(batch -> bulk(batch, address, each.isPresent()));
         List<Reference> places = address.places().stream()
                 .filter(place -> bulk.isEmpty() || !place.equals(Batch.KEYS))
                 .map(place -> reference(get, place, each.isPresent()))
                 .toList();
-        boolean optional = optional(call, "optional").map(YamlValue::bool).orElse(false);
         return new Call(name, address, places, each, bulk, optional);
+    }
+
+    private static CallOptions options(Map<String, YamlValue> call, Set<String> passable) {
+        return new CallOptions(
+                optional(call, "pass-headers")
+                        .map(list -> list.items().stream()
+                                .map(header -> headerName(header, passable))
+                                .collect(Collectors.toUnmodifiableSet())),
+                durationOrZero(call, "cache"),
+                durationOrZero(call, "stale"));
+    }
+
+    private static String headerName(YamlValue header, Set<String> passable) {
+        String name = header.text().toLowerCase(Locale.ROOT);
+        if (!passable.contains(name)) {
+            throw header.fault("'" + header.text() + "' is not among the remote's pass-headers in the settings");
+        }
+        return name;
     }
 
     private Call.Bulk bulk(YamlValue entry, Address address, boolean hasItem) {
@@ -132,6 +160,14 @@ final class DefinitionFile {
     /** A reference that stands alone needs no braces, but may have them. */
     private static String bare(YamlValue value) {
         return value.text().strip().replaceFirst("^\\{\\s*(.*?)\\s*}$", "$1");
+    }
+
+    private static boolean isTrue(Map<String, YamlValue> settings, String key) {
+        return optional(settings, key).map(YamlValue::bool).orElse(false);
+    }
+
+    private static Duration durationOrZero(Map<String, YamlValue> settings, String key) {
+        return optional(settings, key).map(value -> value.as(Units::duration)).orElse(Duration.ZERO);
     }
 
     private static Optional<YamlValue> optional(Map<String, YamlValue> settings, String key) {

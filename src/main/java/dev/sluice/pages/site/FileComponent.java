@@ -27,6 +27,10 @@ public final class FileComponent {
         this.name = name;
     }
 
+    String name() {
+        return name;
+    }
+
     /** Empty for a component that is only markup, which takes any parameters. */
     public Optional<Definition> definition() {
         return Optional.ofNullable(definition);
@@ -34,6 +38,10 @@ public final class FileComponent {
 
     public Optional<Template> markup() {
         return Optional.ofNullable(markup);
+    }
+
+    public boolean failsPage() {
+        return definition != null && definition.failsPage();
     }
 
     Pending<JsonNode> startData(Page outer, Map<String, JsonNode> arguments) {

@@ -6,58 +6,87 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sluice.pages.Component;
 import dev.sluice.pages.PageException;
 import dev.sluice.pages.PageException.Kind;
+import dev.sluice.pages.site.template.Formats;
 import dev.sluice.pages.site.template.Markup;
 import dev.sluice.pages.site.template.TemplateCheck;
+import dev.sluice.pages.site.template.VariableCheck;
 import io.quarkus.qute.Template;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Function;
 
 /** The pages folder as it was when it was read. Safe from any thread. No request's name ever reaches the disk. */
 public final class Site {
     private static final String COMPONENTS = "components/";
     private static final String FALLBACK = ".fallback";
+    private static final String ERROR = "_error";
 
-    private final Map<String, Template> pages = new HashMap<>();
+    private static final String USUAL_ERROR_PAGE = """
+            <!doctype html>
+            <html lang="en">
+            <meta charset="utf-8">
+            <meta name="viewport" content="width=device-width, initial-scale=1">
+            <meta name="color-scheme" content="light dark">
+            <title>{error.title}</title>
+            <body style="font-family: system-ui, sans-serif; max-width: 40rem; margin: 3rem auto; padding: 0 1rem">
+            <h1>{error.status} {error.title}</h1>
+            <p>{error.detail}</p>
+            </html>
+            """;
+
+    private final Routes routes = new Routes();
     private final Map<String, FileComponent> components = new TreeMap<>();
+    private final Markup markup;
 
-    private Site() {}
+    private Site(Formats formats) {
+        markup = new Markup(components, formats);
+    }
 
     /**
      * Reads and checks a folder. One that does not exist has no pages.
      *
-     * @param remotes the names of the remotes that pages can read from
-     * @param durations reads a timeout, or throws {@link IllegalArgumentException}
+     * @param remotes for each remote that pages can read from, its {@code pass-headers} in lower case
      * @throws SiteException at the first file that cannot be used
      */
-    public static Site read(Path folder, Set<String> remotes, Function<String, Duration> durations) {
-        var site = new Site();
+    public static Site read(Path folder, Map<String, Set<String>> remotes, Formats formats) {
+        var site = new Site(formats);
         var files = SiteFiles.in(folder);
-        var markup = new Markup(site.components);
         files.ofType(Set.of("yaml", "yml"), COMPONENTS).forEach((name, file) -> {
-            site.component(name).definition = new DefinitionFile(remotes, durations).read(file);
+            site.component(name).definition = new DefinitionFile(remotes).read(file);
         });
         Map<String, Path> templates = files.ofType(Set.of("html"), "");
-        templates.forEach((name, file) -> site.add(name, markup.parse(name, file)));
-        new TemplateCheck(site.components, markup, templates).run();
+        templates.forEach((name, file) -> site.add(name, file));
+        if (!templates.containsKey(ERROR)) {
+            var _ = site.markup.parse(ERROR, USUAL_ERROR_PAGE);
+        }
+        new TemplateCheck(site.components, site.markup, formats, templates).run();
+        site.checkVariables(templates);
         return site;
     }
 
     /**
      * A page's HTML, in which {@code query} holds these parameters.
      *
+     * @param path percent-encoded, and with no slash at its start
      * @throws PageException if there is no such page
      */
-    public Component<String> page(String name, Map<String, String> query) {
-        Template template = pages.get(name);
-        if (template == null) {
-            throw new PageException(Kind.UNKNOWN, "the pages folder had no page of this name when it was read");
-        }
-        return page -> Markup.render(template, new Variables(Map.of("query", json(query)), page.memory()), page);
+    public Component<String> page(String path, Map<String, String> query) {
+        Routes.Match match = routes.find(path)
+                .orElseThrow(() ->
+                        new PageException(Kind.UNKNOWN, "the pages folder had no page of this name when it was read"));
+        Map<String, JsonNode> values = Map.of("query", json(query), "path", json(match.parameters()));
+        return page -> Markup.stream(template(match.page()), new Variables(values, page.memory()), page);
+    }
+
+    /** What a browser is shown in place of a page that has failed. */
+    public Component<String> errorPage(int status, String title, String detail, Map<String, String> query) {
+        JsonNode error = json(Map.of("title", title, "detail", detail)).put("status", status);
+        Map<String, JsonNode> values = Map.of("query", json(query), "error", error);
+        return page -> Markup.render(template(ERROR), new Variables(values, page.memory()), page);
     }
 
     /**
@@ -80,17 +109,49 @@ public final class Site {
         return page -> component.startData(page, arguments).await();
     }
 
-    private void add(String name, Template template) {
-        if (!name.startsWith(COMPONENTS)) {
-            boolean onlyForIncluding = ("/" + name).contains("/_");
-            if (!onlyForIncluding) {
-                pages.put(name, template);
-            }
-        } else if (name.endsWith(FALLBACK)) {
-            component(name.substring(0, name.length() - FALLBACK.length())).fallback = template;
-        } else {
-            component(name).markup = template;
+    private void add(String name, Path file) {
+        Template template = markup.parse(name, file);
+        if (isPage(name)) {
+            routes.add(name, file);
+        } else if (name.startsWith(COMPONENTS) && name.endsWith(FALLBACK)) {
+            owner(name).fallback = template;
+        } else if (name.startsWith(COMPONENTS)) {
+            owner(name).markup = template;
         }
+    }
+
+    private void checkVariables(Map<String, Path> templates) {
+        var check = new VariableCheck(markup, templates);
+        for (String name : templates.keySet()) {
+            if (isPage(name)) {
+                check.page(name, Routes.parametersOf(name));
+            } else if (name.equals(ERROR)) {
+                check.template(name, List.of("query", "error"));
+            } else if (name.startsWith(COMPONENTS)) {
+                owner(name)
+                        .definition()
+                        .ifPresentOrElse(
+                                definition -> check.template(
+                                        name, name.endsWith(FALLBACK) ? definition.params() : definition.names()),
+                                () -> check.markupOnly(name, owner(name).name()));
+            }
+        }
+        check.throwIfUnknown();
+    }
+
+    private Template template(String name) {
+        return Objects.requireNonNull(markup.template(name));
+    }
+
+    /** A name that starts with an underscore is only for including. */
+    private static boolean isPage(String name) {
+        return !name.startsWith(COMPONENTS) && !("/" + name).contains("/_");
+    }
+
+    /** The component whose markup or fallback a template is. */
+    private FileComponent owner(String template) {
+        return component(
+                template.endsWith(FALLBACK) ? template.substring(0, template.length() - FALLBACK.length()) : template);
     }
 
     private FileComponent component(String path) {

@@ -4,6 +4,7 @@ import dev.sluice.concurrent.flow.Lane;
 import dev.sluice.remote.FailureException;
 import dev.sluice.remote.ParallelSteps;
 import dev.sluice.remote.Result;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -145,14 +146,38 @@ public sealed interface Capability {
     non-sealed interface Query extends Capability {
         /**
          * Makes one GET. Any answer is a success, but for a failure of the remote itself, and one whose body is
-         * longer than {@code maxBytes}. It waits only through the await bridge, so a reactor's fiber may call it.
+         * too long. It waits only through the await bridge, so a reactor's fiber may call it.
+         */
+        Result<Answer> get(Get get, Lane lane) throws InterruptedException;
+
+        /** The names, in lower case, of the headers of a page's request that go with its calls. */
+        Set<String> passHeaders();
+
+        /**
+         * What to ask for.
          *
          * @param pathAndQuery below the remote's URL, already percent-encoded
+         * @param headers the visitor's, which replace any of the same name in the remote's settings
+         * @param optional whether a 401 or a 503 is to be taken as about this one address, and not the remote
          */
-        Result<Answer> get(String pathAndQuery, int maxBytes, Lane lane) throws InterruptedException;
+        record Get(String pathAndQuery, int maxBytes, Map<String, String> headers, boolean optional) {
+            public Get(String pathAndQuery, int maxBytes) {
+                this(pathAndQuery, maxBytes, Map.of(), false);
+            }
 
-        /** What a GET gave. The content type is empty if the remote named none. */
-        @SuppressWarnings("ArrayRecordComponent") // Handed over once, and never compared.
-        record Answer(int status, String contentType, byte[] body) {}
+            /** Leaves out the query and the headers, which may be secret. */
+            @Override
+            public String toString() {
+                return "GET " + pathAndQuery.split("\\?", 2)[0];
+            }
+        }
+
+        /**
+         * What a GET gave. The content type is empty if the remote named none.
+         *
+         * @param shareable whether its headers let a shared cache give it to others who ask the same
+         */
+        @SuppressWarnings("ArrayRecordComponent") // Never changed, and never compared.
+        record Answer(int status, String contentType, byte[] body, boolean shareable) {}
     }
 }

@@ -19,7 +19,6 @@ import dev.sluice.remote.download.HttpFile;
 import dev.sluice.remote.download.HttpVersion;
 import dev.sluice.remote.wire.Body;
 import dev.sluice.remote.wire.Reply;
-import dev.sluice.remote.wire.ReplyTimeout;
 import dev.sluice.remote.wire.Request;
 import dev.sluice.remote.wire.Wire;
 import io.vertx.core.Vertx;
@@ -41,6 +40,7 @@ public final class HttpRemote extends Remote
                 Diagnosis.Source {
     private final HttpSettings settings;
     private final Wire wire;
+    private final PageCalls pageCalls;
     private final Function<String, Map<String, String>> headersByName;
     private final Optional<WebhookKey> webhookKey;
 
@@ -50,6 +50,7 @@ public final class HttpRemote extends Remote
         this.settings = settings;
         wire = Logins.wire(vertx, settings.endpoint(), throttle);
         settings.form().ifPresent(form -> wire.failures().hideAlways(form.secrets()));
+        pageCalls = new PageCalls(settings, wire);
         headersByName = settings.endpoint().headerRules().compile();
         webhookKey = settings.webhookSecret().map(WebhookKey::new);
     }
@@ -129,29 +130,18 @@ public final class HttpRemote extends Remote
     }
 
     @Override
-    public Result<Answer> get(String pathAndQuery, int maxBytes, Lane lane) throws InterruptedException {
-        if (!pathAndQuery.chars().allMatch(c -> c > ' ' && c < 0x7f && c != '#')) {
-            return new Result.Failed<>(new Failure.Permanent("the path of a GET must be percent-encoded"));
-        }
-        String target = wire.withQuery(settings.endpoint().root() + pathAndQuery);
-        var request = new Request("GET", target, Map.of(), Body.none(), maxBytes, ReplyTimeout.CALLERS_DEADLINE);
-        return wire.send(request, lane, reply -> answer(reply, maxBytes));
+    public Result<Answer> get(Get get, Lane lane) throws InterruptedException {
+        return pageCalls.get(get, lane);
+    }
+
+    @Override
+    public Set<String> passHeaders() {
+        return settings.passHeaders();
     }
 
     @Override
     public void close() {
         wire.close();
-    }
-
-    private Result<Answer> answer(Reply reply, int maxBytes) {
-        if (!reply.ok() && wire.failures().of(reply) instanceof Failure.OfRemote problem) {
-            return new Result.Failed<>(problem);
-        }
-        if (reply.ok() && !reply.whole()) {
-            return new Result.Failed<>(new Failure.Permanent("the answer is longer than " + maxBytes + " bytes"));
-        }
-        return new Result.Ok<>(new Answer(
-                reply.status(), reply.header("Content-Type"), reply.body().getBytes()));
     }
 
     /** Receivers turn down an old timestamp, so it is taken only when the request is about to go. */

@@ -16,12 +16,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A server that takes files by PUT or POST.
  *
  * @param form if present, each file is POSTed to the URL itself in it
  * @param webhookSecret signs webhooks: {@code whsec_} and a key in Base64, or any other text as the key itself
+ * @param passHeaders in lower case, the headers of a page's request that go with its calls
  */
 public record HttpSettings(
         String name,
@@ -30,6 +32,7 @@ public record HttpSettings(
         Optional<Form> form,
         ReplyRules replies,
         Optional<Secret> webhookSecret,
+        Set<String> passHeaders,
         RemoteLimits limits)
         implements ServerSettings {
 
@@ -44,7 +47,7 @@ public record HttpSettings(
     /** A remote that takes a PUT for each file, below this endpoint. */
     public static HttpSettings of(String name, Endpoint endpoint, RemoteLimits limits) {
         return new HttpSettings(
-                name, endpoint, Method.PUT, Optional.empty(), ReplyRules.USUAL, Optional.empty(), limits);
+                name, endpoint, Method.PUT, Optional.empty(), ReplyRules.USUAL, Optional.empty(), Set.of(), limits);
     }
 
     @Override
@@ -59,7 +62,7 @@ public record HttpSettings(
 
     @Override
     public HttpSettings withLimits(RemoteLimits limits) {
-        return new HttpSettings(name, endpoint, method, form, replies, webhookSecret, limits);
+        return new HttpSettings(name, endpoint, method, form, replies, webhookSecret, passHeaders, limits);
     }
 
     @Override
@@ -98,6 +101,14 @@ public record HttpSettings(
                     "without the prefix whsec_ its text is the key, which the Standard Webhooks libraries would decode"
                             + " as Base64 and fail to verify; give them whsec_ and the Base64 of this secret");
         }
-        return new HttpSettings(name, endpoint, method, form, ReplyRules.read(section), webhookSecret, limits);
+        return new HttpSettings(
+                name,
+                endpoint,
+                method,
+                form,
+                ReplyRules.read(section),
+                webhookSecret,
+                PassHeaders.read(section, endpoint),
+                limits);
     }
 }

@@ -32,6 +32,7 @@ import software.amazon.awssdk.utils.http.SdkHttpUtils;
 public final class Wire implements AutoCloseable {
     private static final int MAX_REDIRECTS = 3;
     private static final Set<String> WITH_BODY = Set.of("PUT", "POST");
+    private static final Set<Integer> INCONCLUSIVE = Set.of(400, 401, 403, 503);
 
     /** A longer body is not sent only to be answered with a challenge. */
     private static final int MAX_BODY_ON_TRIAL = 256 << 10;
@@ -289,8 +290,9 @@ public final class Wire implements AutoCloseable {
                 if (result instanceof Result.Failed<T>(Failure.OfRemote _)) {
                     yield permit.report(result, reply.retryAfter(Instant.now()));
                 }
-                // S3 denies a HEAD alike for a missing key and for wrong credentials, so that must end no outage.
-                if (result instanceof Result.Ok<T> && (reply.status() == 400 || reply.status() == 403)) {
+                // A refusal that the caller puts up with must end no outage. S3 denies a HEAD alike for a missing
+                // key and for wrong credentials, and a page may go on without a call.
+                if (result instanceof Result.Ok<T> && INCONCLUSIVE.contains(reply.status())) {
                     permit.reportInconclusive();
                     yield result;
                 }

@@ -72,7 +72,7 @@ public class SessionResource {
     @DELETE
     public void signOut(HttpServerRequest request) {
         checkHasSignIn();
-        request.response().addCookie(Token.endSession());
+        Token.endSessions().forEach(request.response()::addCookie);
     }
 
     private void checkHasSignIn() {

@@ -5,15 +5,17 @@ import dev.sluice.app.settings.Settings;
 import dev.sluice.app.settings.SettingsException;
 import dev.sluice.engine.job.Code;
 import dev.sluice.engine.job.Rejection;
+import dev.sluice.pages.site.PageSettings;
 import dev.sluice.pages.site.Site;
 import dev.sluice.pages.site.SiteException;
+import dev.sluice.pages.site.template.Formats;
 import dev.sluice.remote.Remote;
 import dev.sluice.remote.http.HttpSettings;
 import dev.sluice.remote.settings.RemoteSettings;
-import dev.sluice.remote.settings.Units;
 import io.quarkus.runtime.LaunchMode;
 import io.quarkus.runtime.Startup;
 import jakarta.inject.Singleton;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -31,7 +33,7 @@ public class PageFiles {
         this.application = application;
         this.settings = settings;
         atStart = read(settings);
-        reload = settings.pagesReload() || LaunchMode.current() == LaunchMode.DEVELOPMENT;
+        reload = settings.pages().reload() || LaunchMode.current() == LaunchMode.DEVELOPMENT;
     }
 
     /**
@@ -44,11 +46,12 @@ public class PageFiles {
     }
 
     private static Site read(Settings settings, Stream<RemoteSettings> all) {
-        Set<String> remotes = all.filter(HttpSettings.class::isInstance)
-                .map(RemoteSettings::name)
-                .collect(Collectors.toSet());
+        Map<String, Set<String>> remotes = all.filter(HttpSettings.class::isInstance)
+                .map(HttpSettings.class::cast)
+                .collect(Collectors.toMap(HttpSettings::name, HttpSettings::passHeaders));
+        PageSettings pages = settings.pages();
         try {
-            return Site.read(settings.pagesDir(), remotes, Units::duration);
+            return Site.read(pages.dir(), remotes, new Formats(pages.locale(), pages.zone()));
         } catch (SiteException e) {
             throw new SettingsException(String.valueOf(e.getMessage()));
         }

@@ -78,9 +78,9 @@ class SettingsFileTest {
 
         assertThat(settings.token()).isEmpty();
         assertThat(settings.dataDir()).isEqualTo(folder.resolve("state"));
-        assertThat(settings.pagesDir()).isEqualTo(folder.resolve("pages"));
+        assertThat(settings.pages().dir()).isEqualTo(folder.resolve("pages"));
         assertThat(settings.pagesTimeout()).isEqualTo(Duration.ofSeconds(2));
-        assertThat(settings.pagesReload()).isTrue();
+        assertThat(settings.pages().reload()).isTrue();
         assertThat(settings.labEnabled()).isFalse();
         assertThat(settings.keepFinished()).isEqualTo(Duration.ofDays(7));
         assertThat(settings.limits().maxBodySize()).isEqualTo(3L << 29);

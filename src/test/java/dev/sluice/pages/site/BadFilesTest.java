@@ -3,11 +3,12 @@ package dev.sluice.pages.site;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.sluice.remote.settings.Units;
+import dev.sluice.pages.site.template.Formats;
 import dev.sluice.testing.SampleFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,6 +40,9 @@ class BadFilesTest {
             calls: {a: {get: 'shop:{keys}', batch: {}}}           | calls.a.batch: needs a key
             calls: {a: {get: 'shop:{keys}', batch: {key: name, max: 0}}} | calls.a.batch: max must be from 1 to 1000
             defaults: {lang: en}                                  | defaults.lang: is not among the params
+            calls: {a: {get: 'shop:x', cache: long}}              | calls.a.cache: 'long' is not a duration
+            calls: {a: {get: 'shop:x', pass-headers: [Cookie]}}   | calls.a.pass-headers: 'Cookie' is not among the remote's
+            required: perhaps                                     | required: expected true or false
             timeout: soon                                         | timeout: 'soon' is not a duration
             timeout: 0s                                           | timeout: must be more than zero
             """)
@@ -56,6 +60,9 @@ class BadFilesTest {
             {#component part 'ada' /}               | write a component's parameters as name=value
             {#include _layuot /}                    | there is no template '_layuot' to include
             <style>p{color:red}</style>             | {color:red} is no value
+            {#flush}text{/flush}                    | a flush has no body
+            {query.x.money('EURO')}                 | .money cannot show its value: it needs the code of a currency
+            {query.x.date('d MMM', 'de', 'Berlin')} | .date cannot show its value: 'Berlin' is not a time zone
             {#eval query.x /}                       | no section helper found
             {#if query.x}                           | unterminated section
             """)
@@ -77,6 +84,28 @@ class BadFilesTest {
     }
 
     @Test
+    void aComponentThatIncludesItselfWithinALetIsACycleToo() throws IOException {
+        SampleFiles.write(folder, "components/a.html", "{#let x=1}{#include components/a /}{/let}");
+
+        assertRefused("components/a.html: these use each other in a cycle: components/a -> components/a");
+    }
+
+    @Test
+    void aComponentCannotFlush() throws IOException {
+        SampleFiles.write(folder, "components/a.html", "{#flush /}");
+
+        assertRefused("components/a.html, line 1: {#flush /} belongs in a page or a layout");
+    }
+
+    @Test
+    void twoPagesForTheSamePathsAreRefused() throws IOException {
+        SampleFiles.write(folder, "order/[id].html", "");
+        SampleFiles.write(folder, "order/[name].html", "");
+
+        assertRefused("order/[name].html: order/[id].html answers the same paths");
+    }
+
+    @Test
     void aTemplateInAnotherEncodingIsRefused() throws IOException {
         Files.writeString(folder.resolve("team.html"), "Café au lait", ISO_8859_1);
 
@@ -92,7 +121,7 @@ class BadFilesTest {
     }
 
     private void assertRefused(String start) {
-        assertThatThrownBy(() -> Site.read(folder, Set.of("shop"), Units::duration))
+        assertThatThrownBy(() -> Site.read(folder, Map.of("shop", Set.of()), Formats.USUAL))
                 .isInstanceOf(SiteException.class)
                 .hasMessageStartingWith(folder + "/" + start)
                 .hasMessageNotContaining("secret");

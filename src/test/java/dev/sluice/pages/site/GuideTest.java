@@ -49,8 +49,8 @@ class GuideTest {
 
         assertThat(shop.compose(site.page("team", Map.of("guest", "nobody"))).value())
                 .containsSubsequence(
-                        "<title>Team", "Ada", "2 × Tea at 4.50", "1 × Salt &amp; pepper", "no profile for nobody");
-        assertThat(shop.asked()).containsOnlyOnce("products.json?ids=11,12").hasSize(4);
+                        "<title>Team", "Ada", "2 × Tea at £4.50", "1 × Salt &amp; pepper", "no profile for nobody");
+        assertThat(shop.asked()).containsOnlyOnce("products.json?ids=11,12").hasSize(5);
     }
 
     /** Serves the folder's {@code api} as a plain file server would. */

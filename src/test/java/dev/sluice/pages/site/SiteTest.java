@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sluice.pages.Composed;
 import dev.sluice.pages.PageException;
 import dev.sluice.pages.Shop;
-import dev.sluice.remote.settings.Units;
+import dev.sluice.pages.site.template.Formats;
 import dev.sluice.testing.OnFiber;
 import dev.sluice.testing.SampleFiles;
 import java.io.IOException;
@@ -170,7 +170,7 @@ class SiteTest {
         write("components/echo.fallback.html", "no {to}");
         assertThat(page(tags)).isEqualTo("body|no none|no |<a> [echo]");
 
-        write("components/echo.fallback.html", "no {answer}");
+        write("components/echo.fallback.html", "no {#with 1}{answer}{/with}");
         assertThat(page(tags)).isEqualTo("body|||<a> [echo, echo.fallback]");
     }
 
@@ -222,10 +222,10 @@ class SiteTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            {usr.name}                      | 'usr' in {usr.name} is not known
+            {#with user}{usr.name}{/with}   | 'usr' in {usr.name} is not known
             {user.at.getClass}              | 'getClass' in {user.at.getClass} is not known
-            {#for x in usrs}{/for}          | 'usrs' in {usrs} is not known
-            {#component echo to=usr /}      | 'usr' in {usr} is not known
+            {#for x in user.at.all}{/for}   | 'all' in {user.at.all} is not known
+            {#component echo to=user.at.x /} | 'x' in {user.at.x} is not known
             {#for x in 2000000000}{x}{/for} | a loop counts to 1000 at most
             """)
     void aMistakeInATemplateFailsItsComponentWithTheLine(String template, String message) throws Exception {
@@ -241,6 +241,16 @@ class SiteTest {
         write("components/tree.html", ".{#if true}{#component tree /}{/if}");
 
         assertThat(page("{#component tree /}")).isEqualTo(".".repeat(32) + " [tree]");
+        assertThat(shop.compose(site().page("page", Map.of())).gaps().getFirst().failure())
+                .hasMessageContaining("includes itself");
+    }
+
+    @Test
+    void aTemplateThatGoesOnIncludingItselfIsNamed() throws Exception {
+        write("_tree.html", "{#if true}{#include _tree /}{#include _tree /}{/if}");
+
+        assertThatThrownBy(() -> page("{#include _tree /}"))
+                .hasMessageStartingWith("_tree.html, line 1: includes nest over 100 deep");
     }
 
     @Test
@@ -286,7 +296,7 @@ class SiteTest {
     }
 
     private Site site() {
-        return Site.read(folder, Set.of("shop"), Units::duration);
+        return Site.read(folder, Map.of("shop", Set.of()), Formats.USUAL);
     }
 
     private String page(String html) throws Exception {

@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
@@ -174,14 +175,18 @@ class HttpRemoteTest extends OnReceiver {
         receiver.script(request -> Answer.status(Integer.parseInt(request.path().substring("inbox/".length())))
                 .body("12345"));
 
-        Capability.Query.Answer found = reads.get("200?q=a%20b", 5, bench.lane).orThrow();
+        Capability.Query.Answer found = reads.get(new Capability.Query.Get("200?q=a%20b", 5), bench.lane)
+                .orThrow();
         assertThat(found.body()).asString(UTF_8).isEqualTo("12345");
         assertThat(receiver.requests().getFirst().target()).isEqualTo("/inbox/200?q=a%20b");
-        assertThat(reads.get("404", 5, bench.lane).orThrow().status()).isEqualTo(404);
-        assertThat(reasonOf(reads.get("200", 4, bench.lane), Failure.Permanent.class))
+        assertThat(reads.get(new Capability.Query.Get("404", 5), bench.lane)
+                        .orThrow()
+                        .status())
+                .isEqualTo(404);
+        assertThat(reasonOf(reads.get(new Capability.Query.Get("200", 4), bench.lane), Failure.Permanent.class))
                 .contains("longer than 4 bytes");
-        reasonOf(reads.get("429", 5, bench.lane), Failure.Busy.class);
-        reasonOf(reads.get("200 HTTP/1.1\r\n", 5, bench.lane), Failure.Permanent.class);
+        reasonOf(reads.get(new Capability.Query.Get("429", 5), bench.lane), Failure.Busy.class);
+        reasonOf(reads.get(new Capability.Query.Get("200 HTTP/1.1\r\n", 5), bench.lane), Failure.Permanent.class);
     }
 
     private void open(HttpSettings.Method method, Optional<String> formField) {
@@ -194,6 +199,7 @@ class HttpRemoteTest extends OnReceiver {
                         formField.map(field -> new Form(field, Map.of())),
                         ReplyRules.USUAL,
                         Optional.of(WEBHOOK_SECRET),
+                        Set.of(),
                         RemoteLimits.DEFAULT),
                 folder);
     }

@@ -104,7 +104,7 @@ class SlowRepliesTest {
         });
 
         assertThat(((Capability.Query) bench.remote)
-                        .get("a", 1000, bench.lane)
+                        .get(new Capability.Query.Get("a", 1000), bench.lane)
                         .orThrow()
                         .body())
                 .hasSize(FOR_LONG);

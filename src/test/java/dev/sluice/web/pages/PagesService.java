@@ -12,6 +12,7 @@ public class PagesService implements QuarkusTestProfile {
                 pages: { reload: true, timeout: 5m }
                 remotes:
                   shop: { type: http, url: RECEIVER/shop }
+                  members: { type: http, url: RECEIVER/members, pass-headers: [Cookie, Accept-Language] }
                   github-api: { type: http, url: RECEIVER/api }
                   github-raw: { type: http, url: RECEIVER/raw }
                 """);

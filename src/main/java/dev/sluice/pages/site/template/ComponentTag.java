@@ -7,6 +7,7 @@ import dev.sluice.pages.PageException;
 import dev.sluice.pages.Pending;
 import dev.sluice.pages.memory.PageMemory;
 import dev.sluice.pages.site.FileComponent;
+import io.quarkus.qute.CompletedStage;
 import io.quarkus.qute.Expression;
 import io.quarkus.qute.ResultNode;
 import io.quarkus.qute.Scope;
@@ -22,8 +23,8 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 
 /**
- * {@code {#component name param=value}fallback{/component}}. It starts its component and gives Qute a stage. Qute goes on
- * to the next tag meanwhile, and puts each result in its place when all are in.
+ * {@code {#component name param=value}fallback{/component}}. It starts its component and keeps a place for it in the
+ * {@link Output}, and Qute goes on to the next tag meanwhile.
  */
 record ComponentTag(String name, Map<String, Expression> arguments, boolean hasBody, Map<String, FileComponent> all)
         implements SectionHelper {
@@ -35,7 +36,7 @@ record ComponentTag(String name, Map<String, Expression> arguments, boolean hasB
             PageMemory memory = Markup.page(section.resolutionContext()).memory();
             arguments.forEach(
                     (param, source) -> json.put(param, TemplateValues.toJson(values.get(param), source, memory)));
-            return render(section, json);
+            return CompletedStage.of(Output.later(render(section, json), memory));
         });
     }
 
@@ -45,6 +46,10 @@ record ComponentTag(String name, Map<String, Expression> arguments, boolean hasB
         return inPlace(page, component.startMarkup(page, values)).exceptionallyCompose(thrown -> {
             if (!(cause(thrown) instanceof PageException failure)) {
                 return CompletableFuture.failedFuture(thrown);
+            }
+            if (component.failsPage()) {
+                page.fail(failure);
+                return CompletableFuture.failedFuture(failure);
             }
             page.noteGap(name, failure);
             if (hasBody) {

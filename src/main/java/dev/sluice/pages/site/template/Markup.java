@@ -12,6 +12,7 @@ import dev.sluice.pages.site.Variables;
 import io.quarkus.qute.CompletedStage;
 import io.quarkus.qute.Engine;
 import io.quarkus.qute.EngineBuilder;
+import io.quarkus.qute.EvalContext;
 import io.quarkus.qute.Expression;
 import io.quarkus.qute.HtmlEscaper;
 import io.quarkus.qute.RawString;
@@ -34,6 +35,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Qute as pages use it: every value is escaped, and a template reaches JSON and nothing else. */
@@ -44,13 +46,14 @@ public final class Markup {
     private final Engine engine;
 
     /** The components may be filled in later: a tag looks its own up only when it is rendered. */
-    public Markup(Map<String, FileComponent> components) {
+    public Markup(Map<String, FileComponent> components, Formats formats) {
         EngineBuilder builder = Engine.builder()
                 .addDefaultValueResolvers()
-                .addValueResolvers(raw(), fieldByKey())
+                .addValueResolvers(raw(), fieldByKey(), formatted(formats))
                 .addResultMapper(new AbsentAsEmpty())
                 .addResultMapper(new HtmlEscaper(List.of(Variant.TEXT_HTML)))
                 .addSectionHelper("component", new ComponentTag.Factory(components))
+                .addSectionHelper("flush", new FlushTag.Factory())
                 .removeStandaloneLines(true)
                 .strictRendering(false)
                 .useAsyncTimeout(false);
@@ -59,6 +62,7 @@ public final class Markup {
             switch (name) {
                 case "eval" -> {} // It would run an upstream's text as a template.
                 case "for", "each" -> builder.addSectionHelper(name, new JsonLoop(section));
+                case "include" -> builder.addSectionHelper(name, new BoundedInclude(section));
                 default -> builder.addSectionHelper(name, section);
             }
         });
@@ -68,11 +72,7 @@ public final class Markup {
     /** Reads a template, which others can then include by its name, with or without the extension. */
     public Template parse(String name, Path file) {
         try {
-            String text = Files.readString(file).replaceFirst("^\uFEFF", "");
-            Template template = engine.parse(text, HTML, name + ".html");
-            engine.putTemplate(name, template);
-            engine.putTemplate(name + ".html", template);
-            return template;
+            return parse(name, Files.readString(file).replaceFirst("^\uFEFF", ""));
         } catch (CharacterCodingException _) {
             throw new SiteException(file, "save it as UTF-8");
         } catch (IOException _) {
@@ -85,20 +85,41 @@ public final class Markup {
         }
     }
 
+    /** As {@link #parse(String, Path)}, for a text that is known to be a template. */
+    public Template parse(String name, String text) {
+        Template template = engine.parse(text, HTML, name + ".html");
+        engine.putTemplate(name, template);
+        engine.putTemplate(name + ".html", template);
+        return template;
+    }
+
     /** A template that was read, if there is one of this name. */
-    @Nullable
-    Template template(String name) {
+    public @Nullable Template template(String name) {
         return engine.getTemplate(name);
     }
 
     /** Fills a template, and fails if one of the variables' calls does, whether or not the template shows it. */
     public static String render(Template template, Variables variables, Page page) throws InterruptedException {
-        PageText html = newText(page.memory());
+        return render(template, variables, page, _ -> {});
+    }
+
+    /** Fills the template of a whole page, and gives what follows the last flush that was sent. */
+    public static String stream(Template template, Variables variables, Page page) throws InterruptedException {
+        return render(template, variables, page, page::flush);
+    }
+
+    private static String render(Template template, Variables variables, Page page, Consumer<PageText> flush)
+            throws InterruptedException {
+        var output = new Output(page.memory());
         try {
-            CompletionStage<?> rendered =
-                    template.data(variables).setAttribute(PAGE, page).consume(html::append);
+            CompletionStage<?> rendered = template.data(variables)
+                    .setAttribute(PAGE, page)
+                    .setAttribute(BoundedInclude.DEPTH, new BoundedInclude.Depth())
+                    .consume(output);
             var _ = variables.awaitResults();
             var _ = Fibers.await(rendered);
+            PageText html = newText(page.memory());
+            output.writeTo(html, () -> flush.accept(html));
             return html.join();
         } catch (RuntimeException failure) {
             throw classify(failure, template);
@@ -158,6 +179,33 @@ public final class Markup {
                         .thenCompose(key ->
                                 CompletedStage.of(((TemplateValues.Fields) it.getBase()).get(String.valueOf(key)))))
                 .build();
+    }
+
+    private static ValueResolver formatted(Formats formats) {
+        return ValueResolver.builder()
+                .appliesTo(it -> (it.getBase() instanceof String || it.getBase() instanceof Number)
+                        && Formats.NAMES.contains(it.getName()))
+                .resolveAsync(it -> arguments(it).thenCompose(arguments -> {
+                    try {
+                        return CompletedStage.of(formats.apply(it.getName(), it.getBase(), arguments));
+                    } catch (IllegalArgumentException unfit) {
+                        throw new TemplateException(String.valueOf(unfit.getMessage()));
+                    }
+                }))
+                .build();
+    }
+
+    /** Those of a method, as text. One that is null or absent is empty. */
+    private static CompletionStage<List<String>> arguments(EvalContext method) {
+        CompletionStage<List<String>> all = CompletedStage.of(List.of());
+        for (Expression argument : method.getParams()) {
+            all = all.thenCompose(earlier -> method.evaluate(argument).thenCompose(value -> {
+                String text = value == null || Results.isNotFound(value) ? "" : value.toString();
+                return CompletedStage.of(
+                        Stream.concat(earlier.stream(), Stream.of(text)).toList());
+            }));
+        }
+        return all;
     }
 
     private static final class AbsentAsEmpty implements ResultMapper {

@@ -12,27 +12,31 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /**
  * Finds in the templates what would fail for every visitor, so that it stops start-up instead.
  *
  * @param files each template's file, by its name
  */
-public record TemplateCheck(Map<String, FileComponent> components, Markup markup, Map<String, Path> files) {
+public record TemplateCheck(
+        Map<String, FileComponent> components, Markup markup, Formats formats, Map<String, Path> files) {
+    /** The sections whose body is rendered whatever the data. */
+    private static final Set<String> UNCONDITIONAL = Set.of("let", "set", "with");
+
+    /** A number, and as seconds since 1970 a time too. */
+    private static final Integer SAMPLE = 0;
+
     public void run() {
         var alwaysUses = new TreeMap<String, List<String>>();
         files.forEach((name, file) -> {
             Template template = Objects.requireNonNull(markup.template(name));
             template.getExpressions().forEach(expression -> check(file, expression));
-            template.findNodes(TemplateNode::isSection).forEach(node -> check(file, node.asSection()));
+            template.findNodes(TemplateNode::isSection).forEach(node -> check(name, file, node.asSection()));
             // Inside a condition or a loop, a component may well use itself: that is how a tree is shown.
-            alwaysUses.put(
-                    name,
-                    template.getNodes().stream()
-                            .filter(TemplateNode::isSection)
-                            .flatMap(node -> used(node.asSection()).stream())
-                            .toList());
+            alwaysUses.put(name, alwaysUsed(template.getNodes()).toList());
         });
         Cycles.find(alwaysUses).ifPresent(cycle -> {
             Path file = Objects.requireNonNull(files.get(cycle.getFirst()));
@@ -40,16 +44,42 @@ public record TemplateCheck(Map<String, FileComponent> components, Markup markup
         });
     }
 
-    private static void check(Path file, Expression expression) {
+    private void check(Path file, Expression expression) {
         if (expression.hasNamespace() && !expression.getNamespace().equals("data")) {
             throw new SiteException(
                     file,
                     expression.getOrigin().getLine(),
                     "{" + expression.toOriginalString() + "} is no value; put CSS and scripts between {| and |}");
         }
+        expression.getParts().stream()
+                .filter(Expression.Part::isVirtualMethod)
+                .forEach(part -> checkFormat(file, expression, part.asVirtualMethod()));
     }
 
-    private void check(Path file, SectionNode section) {
+    private void checkFormat(Path file, Expression expression, Expression.VirtualMethodPart method) {
+        List<Expression> arguments = method.getParameters();
+        if (!Formats.NAMES.contains(method.getName()) || !arguments.stream().allMatch(Expression::isLiteral)) {
+            return;
+        }
+        try {
+            var _ = formats.apply(
+                    method.getName(),
+                    SAMPLE,
+                    arguments.stream()
+                            .map(it -> Objects.toString(it.getLiteral(), ""))
+                            .toList());
+        } catch (IllegalArgumentException unfit) {
+            throw new SiteException(file, expression.getOrigin().getLine(), String.valueOf(unfit.getMessage()));
+        }
+    }
+
+    private void check(String template, Path file, SectionNode section) {
+        if (section.getHelper() instanceof FlushTag && template.startsWith("components/")) {
+            throw new SiteException(
+                    file,
+                    section.getOrigin().getLine(),
+                    "{#flush /} belongs in a page or a layout, since a component may yet be replaced by its fallback");
+        }
         Optional<String> problem = section.getHelper() instanceof ComponentTag tag
                 ? problemOf(tag)
                 : included(section)
@@ -78,6 +108,15 @@ public record TemplateCheck(Map<String, FileComponent> components, Markup markup
                                 .map(param -> "'%s' needs the parameter '%s'".formatted(tag.name(), param))));
     }
 
+    private static Stream<String> alwaysUsed(List<TemplateNode> nodes) {
+        return nodes.stream()
+                .filter(TemplateNode::isSection)
+                .map(TemplateNode::asSection)
+                .flatMap(section -> UNCONDITIONAL.contains(section.getName())
+                        ? alwaysUsed(section.getBlocks().getFirst().nodes)
+                        : used(section).stream());
+    }
+
     private static Optional<String> used(SectionNode section) {
         return section.getHelper() instanceof ComponentTag tag
                 ? Optional.of("components/" + tag.name())
@@ -85,7 +124,7 @@ public record TemplateCheck(Map<String, FileComponent> components, Markup markup
     }
 
     /** The template that an include names, unless it is a fragment or chosen while the page is rendered. */
-    private static Optional<String> included(SectionNode section) {
+    static Optional<String> included(SectionNode section) {
         Map<String, String> parameters = section.getBlocks().getFirst().parameters;
         return Optional.ofNullable(parameters.get("template"))
                 .filter(name -> section.getName().equals("include"))
