@@ -1,0 +1,3 @@
+timeout: 3s
+calls:
+  offers: { get: "shop:offers.json" }
