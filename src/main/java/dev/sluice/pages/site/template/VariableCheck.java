@@ -88,7 +88,7 @@ public final class VariableCheck {
         }
     }
 
-    /** @throws SiteException at the first variable that none of the templates so far has given a value to */
+    /** Throws a {@link SiteException} at the first variable that none of the templates so far has given a value to. */
     public void throwIfUnknown() {
         unknown.forEach((use, problem) -> {
             if (!known.contains(use)) {
