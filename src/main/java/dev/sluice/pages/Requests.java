@@ -71,18 +71,15 @@ final class Requests {
     }
 
     private byte[] fromCache(UpstreamCall call) throws InterruptedException {
-        byte[] body = cache.fresh(call).orElse(null);
-        if (body == null) {
-            try (Slot _ = enterWindow(call)) {
-                checkBytes();
-                body = cache.load(call, composition.memory);
-            }
+        Optional<byte[]> fresh = cache.fresh(call);
+        if (fresh.isPresent()) {
+            composition.memory.addWhenFree(fresh.get().length);
+            return fresh.get();
         }
-        // The page keeps the body even if the cache drops it. Borrowing waits for room, as a request would.
-        try (var _ = composition.memory.borrow(body.length)) {
-            composition.memory.add(body.length);
+        try (Slot _ = enterWindow(call)) {
+            checkBytes();
+            return cache.load(call, composition.memory);
         }
-        return body;
     }
 
     private Slot enterWindow(UpstreamCall call) throws InterruptedException {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.concurrent.reactor.Fiber;
 import dev.sluice.concurrent.reactor.Reactor;
+import dev.sluice.pages.memory.PageMemory;
 import dev.sluice.pages.upstream.CallOptions;
 import dev.sluice.testing.OnFiber;
 import dev.sluice.testing.Receiver.Answer;
@@ -15,6 +16,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -175,6 +178,35 @@ class CacheTest {
         }
 
         assertThat(kept).isBetween(1, 4);
+    }
+
+    @Test
+    void aPageCountsTheAnswerToItsOwnRequestWithoutWaitingForRoomAgain() throws InterruptedException {
+        String text = "x".repeat(100_000);
+        shop.answers("a", Answer.status(200).header("Cache-Control", "private").body('"' + text + '"'));
+
+        // The second page knows that the answer is not for sharing, and goes another way.
+        for (int page = 0; page < 2; page++) {
+            var loans = new AtomicInteger();
+            var counted = new AtomicLong();
+            var account = new UnlimitedMemory() {
+                @Override
+                public Optional<Loan> borrow(long bytes) {
+                    return loans.incrementAndGet() == 1 ? super.borrow(bytes) : Optional.empty();
+                }
+
+                @Override
+                public void adjust(long bytes) {
+                    counted.addAndGet(bytes == text.length() + 2 ? 1 : 0);
+                }
+            };
+
+            assertThat(shop.start(cached("a"), Visitor.ANONYMOUS, new PageMemory(account))
+                            .await()
+                            .value())
+                    .isEqualTo(text);
+            assertThat(counted).hasValue(1);
+        }
     }
 
     /** Starts pages that call {@code a}, and returns once each waits for its answer. */

@@ -7,6 +7,7 @@ import dev.sluice.concurrent.Loops;
 import dev.sluice.concurrent.ManualTimers;
 import dev.sluice.concurrent.flow.Gate;
 import dev.sluice.concurrent.reactor.Fiber;
+import dev.sluice.pages.memory.PageMemory;
 import dev.sluice.pages.upstream.AnswerCache;
 import dev.sluice.remote.http.HttpRemote;
 import dev.sluice.remote.http.HttpSettings;
@@ -90,8 +91,11 @@ public final class Shop implements AutoCloseable {
     }
 
     public <T> Fiber<Composed<T>> start(Component<T> page, Visitor visitor) {
-        return Fiber.start(() -> composer.compose(page, visitor, UnlimitedMemory.forPage()))
-                .timeout(Duration.ofMinutes(1));
+        return start(page, visitor, UnlimitedMemory.forPage());
+    }
+
+    public <T> Fiber<Composed<T>> start(Component<T> page, Visitor visitor, PageMemory memory) {
+        return Fiber.start(() -> composer.compose(page, visitor, memory)).timeout(Duration.ofMinutes(1));
     }
 
     /** Moves the cache's clock, and no deadline. */

@@ -5,7 +5,7 @@ import dev.sluice.pages.memory.PageMemory;
 import java.util.Optional;
 
 /** An account that never refuses. */
-public final class UnlimitedMemory implements MemoryAccount {
+public class UnlimitedMemory implements MemoryAccount {
     public static PageMemory forPage() {
         return new PageMemory(new UnlimitedMemory());
     }

@@ -62,6 +62,13 @@ public final class PageMemory {
         account.adjust(bytes);
     }
 
+    /** Counts what another holds too, and may yet drop, such as a cached answer. It waits for room as a request does. */
+    public void addWhenFree(long bytes) throws InterruptedException {
+        try (var _ = borrow(bytes)) {
+            add(bytes);
+        }
+    }
+
     public MemoryAccount.Loan borrow(long bytes) throws InterruptedException {
         throwIfRefused();
         return account.borrow(bytes).orElseThrow(() -> refuse(bytes));

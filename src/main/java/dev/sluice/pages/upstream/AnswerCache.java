@@ -21,7 +21,7 @@ import java.util.function.LongSupplier;
 
 /**
  * Keeps the answers of calls that ask for that, up to a number of bytes, and makes one request for all pages that wait
- * for the same call. Safe from any fiber. Whoever gets a body must not change it, and counts it in their own memory.
+ * for the same call. Safe from any fiber. Whoever gets a body must not change it.
  */
 public final class AnswerCache {
     /** Once a request has taken this long, further pages take a stale answer rather than wait for it too. */
@@ -76,10 +76,7 @@ public final class AnswerCache {
 
     /** The body that is kept for a call, if it needs no request yet. */
     public Optional<byte[]> fresh(UpstreamCall call) {
-        return kept(call)
-                .filter(kept ->
-                        isWithin(kept.receivedAt, call.address().options().cache()))
-                .map(kept -> kept.answer.body());
+        return freshAnswer(call).map(Answer::body);
     }
 
     /** The body that may stand in for the answer to a call that has failed. */
@@ -89,27 +86,25 @@ public final class AnswerCache {
 
     /**
      * Joins the request that is open for a call, or makes one. That runs on a fiber of its own, so it goes on when the
-     * page that began it leaves, and is cancelled when the last one does.
+     * page that began it leaves, and is cancelled when the last one does. The body is counted in the page's memory.
      *
      * @throws PageException if the answer is no success
      */
     public byte[] load(UpstreamCall call, PageMemory memory) throws InterruptedException {
-        PageMemory loans = memory.forSharedRequest();
         if (entries.getIfPresent(call) instanceof Unshareable) {
-            return call.bodyOf(request(call, loans));
+            return call.bodyOf(request(call, memory));
         }
         SharedRequest shared;
         boolean own = false;
         synchronized (requests) {
-            Optional<byte[]> justArrived = fresh(call);
-            if (justArrived.isPresent()) {
-                return justArrived.get();
-            }
+            Optional<Answer> justArrived = freshAnswer(call);
             shared = requests.get(call);
-            if (shared == null) {
+            if (justArrived.isPresent()) {
+                shared = new SharedRequest(CompletableFuture.completedFuture(justArrived.get()), nanos.getAsLong());
+            } else if (shared == null) {
                 own = true;
                 shared = new SharedRequest(
-                        Fiber.start(() -> request(call, loans))
+                        Fiber.start(() -> request(call, memory.forSharedRequest()))
                                 .timeout(deadline)
                                 .result(),
                         nanos.getAsLong());
@@ -120,7 +115,17 @@ public final class AnswerCache {
             shared.waiting++;
         }
         Answer answer = await(call, shared);
-        return call.bodyOf(own || answer.shareable() || isOutage(answer) ? answer : request(call, loans));
+        if (!own && !answer.shareable() && !isOutage(answer)) {
+            return call.bodyOf(request(call, memory));
+        }
+        byte[] body = call.bodyOf(answer);
+        if (own) {
+            // While this page waited for room, nobody would count the body.
+            memory.add(body.length);
+        } else {
+            memory.addWhenFree(body.length);
+        }
+        return body;
     }
 
     private Answer await(UpstreamCall call, SharedRequest shared) throws InterruptedException {
@@ -145,8 +150,8 @@ public final class AnswerCache {
         shared.answer.cancel(false);
     }
 
-    private Answer request(UpstreamCall call, PageMemory loans) throws InterruptedException {
-        Answer answer = call.upstream().get(call, loans);
+    private Answer request(UpstreamCall call, PageMemory memory) throws InterruptedException {
+        Answer answer = call.upstream().get(call, memory);
         if (answer.status() / 100 != 2) {
             if (!isOutage(answer)) {
                 // What is gone, or no longer this visitor's to see, must not come back as a stale answer.
@@ -156,6 +161,13 @@ public final class AnswerCache {
             entries.put(call, answer.shareable() ? new Kept(answer, nanos.getAsLong()) : new Unshareable());
         }
         return answer;
+    }
+
+    private Optional<Answer> freshAnswer(UpstreamCall call) {
+        return kept(call)
+                .filter(kept ->
+                        isWithin(kept.receivedAt, call.address().options().cache()))
+                .map(Kept::answer);
     }
 
     private Optional<Kept> kept(UpstreamCall call) {
