@@ -94,6 +94,11 @@ final class PageResponse {
         return Response.ok().build();
     }
 
+    /** A failure needs this too: it may be one visitor's, and a proxy keeps a 404 unless it is told not to. */
+    void forbidStoring() {
+        response.putHeader(HttpHeaders.CACHE_CONTROL, "no-store");
+    }
+
     private void putHeaders(Composed<?> page, boolean mayBeIncomplete) {
         response.putHeader("X-Content-Type-Options", "nosniff");
         putNames(page, response::putHeader);
@@ -102,7 +107,7 @@ final class PageResponse {
                 || page.personal()
                 || page.partial()
                 || !page.stale().isEmpty()) {
-            response.putHeader(HttpHeaders.CACHE_CONTROL, "no-store");
+            forbidStoring();
         }
         if (sandboxed) {
             response.putHeader("Content-Security-Policy", SANDBOX);

@@ -130,6 +130,7 @@ public class Pages {
                     log.note("A page was broken off after a flush", failure);
                     return response.breakOff();
                 }
+                response.forbidStoring();
                 Code code = codeOf(failure);
                 if (code.status() >= 500) {
                     log.note("A page failed", failure);

@@ -163,6 +163,20 @@ class ProductionPagesTest {
     }
 
     @Test
+    void noProxyMayKeepOneVisitorsFailure() {
+        for (String accept : List.of("*/*", BROWSER)) {
+            for (String path : List.of("/pages/item/none", "/components/item?id=none")) {
+                assertThat(api().with("Accept", accept)
+                                .get(path)
+                                .expect(404)
+                                .headers()
+                                .allValues("Cache-Control"))
+                        .containsExactly("no-store");
+            }
+        }
+    }
+
+    @Test
     void foldersHaveAnIndexAndPathsHaveParameters() throws IOException {
         write("index.html", "home");
         write("item/index.html", "items");
