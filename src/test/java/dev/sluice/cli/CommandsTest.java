@@ -16,6 +16,8 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CommandsTest {
     @TempDir
@@ -60,10 +62,11 @@ class CommandsTest {
         assertThat(run.exited(2).err().lines()).singleElement().asString().contains("line 2", "sluice.prot");
     }
 
-    @Test
-    void serveAndCheckNameABrokenPageInOneLine() throws IOException {
+    @ParameterizedTest
+    @ValueSource(strings = {"{#if open}never closed", "{qeury.name}", "{#include team /}"})
+    void serveAndCheckNameABrokenPageInOneLine(String html) throws IOException {
         SampleFiles.write(folder, "sluice.yaml", "sluice: { port: 0 }");
-        SampleFiles.write(folder, "pages/team.html", "{#if open}never closed");
+        SampleFiles.write(folder, "pages/team.html", html);
 
         for (String command : List.of("serve", "check")) {
             assertThat(Invocation.of(folder, command, "--config", folder.resolve("sluice.yaml"))
