@@ -144,9 +144,6 @@ public class Access {
         HttpServerRequest request = context.request();
         Optional<Bearer> bearer = bySession(request);
         if (PageRequests.isForPage(context)) {
-            bearer.flatMap(it -> it.token.startPageSession(request))
-                    .ifPresent(
-                            cookie -> context.response().addCookie(cookie.setSecure(PageRequests.cameByTls(request))));
             bearer = bearer.or(() -> bearers.stream()
                     .filter(it -> it.token.hasPageSessionIn(request))
                     .findFirst());

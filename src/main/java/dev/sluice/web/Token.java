@@ -46,7 +46,7 @@ public record Token(Secret secret, InstantSource clock) {
     }
 
     /** One that ends with the session in a request, if that has one. */
-    Optional<Cookie> startPageSession(HttpServerRequest request) {
+    public Optional<Cookie> startPageSession(HttpServerRequest request) {
         return endOf(COOKIE, request)
                 .map(end -> cookie(
                         PAGE_COOKIE,

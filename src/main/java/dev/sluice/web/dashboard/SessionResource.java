@@ -7,6 +7,7 @@ import dev.sluice.engine.job.Location;
 import dev.sluice.engine.job.Rejection;
 import dev.sluice.web.Access;
 import dev.sluice.web.Token;
+import dev.sluice.web.access.PageRequests;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import io.smallrye.common.annotation.NonBlocking;
 import io.vertx.core.http.HttpHeaders;
@@ -42,9 +43,14 @@ public class SessionResource {
     @RegisterForReflection
     public record Identity(@Nullable String caller, Map<String, List<Location>> grants) {}
 
+    /** Also starts the page session. A page's own answer must not: a slow one could arrive after signing out. */
     @GET
     @Produces(MediaType.APPLICATION_JSON)
     public Identity identity(RoutingContext context) {
+        HttpServerRequest request = context.request();
+        access.bySession(request)
+                .flatMap(bearer -> bearer.token().startPageSession(request))
+                .ifPresent(cookie -> context.response().addCookie(cookie.setSecure(PageRequests.cameByTls(request))));
         Caller caller = Access.callerOf(context);
         return new Identity(
                 caller.name(),

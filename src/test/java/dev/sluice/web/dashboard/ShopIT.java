@@ -135,8 +135,16 @@ class ShopIT {
     @Test
     void thePageSessionOpensPagesAndNothingElse() {
         String session = withToken().post("/dashboard/session").cookie("sluice-session");
-        String forPages =
-                stranger().cookie("sluice-session", session).get("/pages/").cookie("sluice-pages");
+        String forPages = stranger()
+                .cookie("sluice-session", session)
+                .get("/dashboard/session")
+                .cookie("sluice-pages");
+        assertThat(stranger()
+                        .cookie("sluice-session", session)
+                        .get("/pages/team")
+                        .cookies())
+                .as("what a page that arrives after signing out would leave")
+                .isEmpty();
 
         stranger()
                 .cookie("sluice-pages", forPages)
