@@ -8,7 +8,9 @@ import dev.sluice.engine.job.JobFile;
 import dev.sluice.engine.job.JobState;
 import dev.sluice.engine.job.Location;
 import dev.sluice.remote.EngineProcess;
+import dev.sluice.testing.Azurite;
 import dev.sluice.testing.Minio;
+import dev.sluice.testing.OpenSsh;
 import dev.sluice.testing.Receiver;
 import dev.sluice.testing.Receiver.Answer;
 import dev.sluice.testing.RunningEngine;
@@ -43,7 +45,7 @@ import org.junit.jupiter.params.provider.FieldSource;
 @Tag("servers")
 @Timeout(120)
 class TrueAccountTest {
-    static final List<String> TYPES = List.of("file", "http", "webdav", "s3");
+    static final List<String> TYPES = List.of("file", "http", "webdav", "s3", "sftp", "azure");
 
     private static final long SEED = Long.getLong("seed", 15);
     private static final int FILES = 200;
@@ -54,6 +56,8 @@ class TrueAccountTest {
     private static Receiver receiver;
     private static WebDavServer webdav;
     private static Minio minio;
+    private static OpenSsh sshd;
+    private static Azurite azurite;
 
     @TempDir
     Path folder;
@@ -62,7 +66,7 @@ class TrueAccountTest {
     private RunningEngine sluice;
 
     @BeforeAll
-    static void startServers() {
+    static void startServers() throws IOException {
         // The receiver keeps some files and then drops the line, and refuses others, for two tries.
         receiver = Receiver.start().latency(Duration.ofMillis(10)).script(request -> {
             int draw = request.attempt() > 2
@@ -72,6 +76,8 @@ class TrueAccountTest {
         });
         webdav = WebDavServer.start(servers);
         minio = Minio.start(servers);
+        sshd = new OpenSsh("");
+        azurite = new Azurite(Files.createDirectory(servers.resolve("azurite")));
     }
 
     @AfterAll
@@ -79,6 +85,8 @@ class TrueAccountTest {
         receiver.close();
         webdav.close();
         minio.close();
+        sshd.close();
+        azurite.close();
     }
 
     @BeforeEach
@@ -207,6 +215,17 @@ class TrueAccountTest {
             case "http" -> () -> SampleFiles.received(receiver, to.prefix());
             case "webdav" ->
                 () -> SampleFiles.in(Files.createDirectories(webdav.root().resolve(to.path())));
+            case "sftp" ->
+                () -> {
+                    Path written = sshd.root().resolve(to.path());
+                    return Files.exists(written) ? SampleFiles.in(written) : Map.of();
+                };
+            case "azure" ->
+                () -> {
+                    Path copy = Files.createTempDirectory(folder, "blobs");
+                    azurite.rclone("copy", "--transfers=16", azurite.at(to.path()), copy.toString());
+                    return SampleFiles.in(copy);
+                };
             default -> () -> minio.digests(to.path());
         };
         var digests = new TreeMap<>(
@@ -236,6 +255,8 @@ class TrueAccountTest {
                   http: {LIMITS type: http, url: "%s"}
                   webdav: {LIMITS type: webdav, url: "%s", username: %s, password: %s}
                   s3: {LIMITS type: s3, bucket: %s, endpoint: "%s", access-key: %s, secret-key: %s}
+                  sftp: {LIMITS %s}
+                  azure: {LIMITS %s}
                 """.formatted(
                         receiver.url(),
                         webdav.url(),
@@ -244,7 +265,9 @@ class TrueAccountTest {
                         Minio.BUCKET,
                         minio.endpoint(),
                         Minio.ACCESS_KEY,
-                        Minio.SECRET_KEY)
+                        Minio.SECRET_KEY,
+                        sshd.settings(sshd.port()),
+                        azurite.settings())
                 .replace("LIMITS", pace + " max-parallel: 8, max-attempts: 1,");
     }
 }
