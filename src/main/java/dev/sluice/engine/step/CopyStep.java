@@ -13,14 +13,12 @@ import dev.sluice.remote.capability.Receipt;
 import dev.sluice.remote.capability.Source;
 import java.util.Optional;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
 
 /** Sends one file, unless its job's skip mode leaves it out. */
 record CopyStep(FileWork work, Claim claim) {
     private static final String UNKNOWN_TYPE = "application/octet-stream";
 
-    /** A move gives the check that must pass before anything is written. */
-    Outcome run(@Nullable SamePlaceCheck samePlace) throws FailureException, InterruptedException {
+    Outcome run(SamePlaceCheck samePlace, boolean moves) throws FailureException, InterruptedException {
         var rule = new SkipRule(claim.skip(), work.means().destination(), work.lane());
         // A file that may be left out is not worth reading yet.
         boolean wanted = claim.skip() != Skip.EXISTING && claim.delivered() == null;
@@ -30,10 +28,10 @@ record CopyStep(FileWork work, Claim claim) {
         if (needless.isPresent()) {
             return new Outcome.Skipped(claim, needless.get());
         }
-        if (samePlace != null) {
-            samePlace.beforeCopy(work, claim, source, this::put);
+        if (moves) {
+            samePlace.beforeMove(work, claim, source, this::put);
         }
-        Receipt receipt = put(source);
+        Receipt receipt = moves ? put(source) : samePlace.copy(work, claim, source, this::put);
         if (claim.origin() instanceof Claim.InSpool body && !body.sha256().equals(receipt.sha256())) {
             return new Outcome.Failed(claim, "The body was damaged in the spool, and was sent so");
         }

@@ -76,7 +76,7 @@ public final class FileWork {
     /** Makes the try, on a fiber. */
     public Outcome run() throws FailureException, InterruptedException {
         return switch (claim.step()) {
-            case Claim.Copy copy -> new CopyStep(this, claim).run(copy.moves() ? samePlace : null);
+            case Claim.Copy copy -> new CopyStep(this, claim).run(samePlace, copy.moves());
             case Claim.Verify verify -> new VerifyStep(this, claim).run(verify.sizeOnly());
             case Claim.DeleteExtra extra -> new DeleteStep(this, claim).deleteExtra(extra);
             case Claim.DeleteSource source -> new DeleteStep(this, claim).deleteSource(source, samePlace);

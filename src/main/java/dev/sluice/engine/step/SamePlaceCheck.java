@@ -11,6 +11,7 @@ import dev.sluice.remote.capability.Content;
 import dev.sluice.remote.capability.ForwardingSource;
 import dev.sluice.remote.capability.Receipt;
 import dev.sluice.remote.capability.Source;
+import dev.sluice.remote.settings.Permission;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -21,9 +22,9 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
- * Finds out, for one move, whether its source and its destination are one place under two names: two host names of
- * one server, say. A file would be copied onto itself and then deleted, and need not even get a new version on the way.
- * Safe from any fiber.
+ * Finds out, for one job, whether its source and its destination are one place under two names: two host names of
+ * one server, say. A move would copy a file onto itself and then delete it, and the file need not even get a new version on
+ * the way. A server that writes in place would empty a local file while it is being sent. Safe from any fiber.
  */
 public final class SamePlaceCheck {
     /** Servers keep times in seconds, and some file systems in two. */
@@ -56,7 +57,7 @@ public final class SamePlaceCheck {
     }
 
     /** Fails if they are found to be one place. The caller holds no slot. */
-    void beforeCopy(FileWork work, Claim claim, Source source, Writer writer)
+    void beforeMove(FileWork work, Claim claim, Source source, Writer writer)
             throws FailureException, InterruptedException {
         Folder folder = folder(
                 needsEachFolderChecked(work, claim)
@@ -77,6 +78,43 @@ public final class SamePlaceCheck {
             }
         }
         refuseOnePlace();
+    }
+
+    /**
+     * Sends a file that is not moved, or fails if they are found to be one place. Where a write could empty the source, and
+     * the first file seems to be there already, that is sent from a staged copy while the others wait.
+     */
+    Receipt copy(FileWork work, Claim claim, Source source, Writer writer)
+            throws FailureException, InterruptedException {
+        if (isInDoubt() && couldEmptySource(work, claim)) {
+            checking.lockInterruptibly();
+            try {
+                if (isInDoubt()) {
+                    if (mayHaveLookalike(work, claim, source)) {
+                        return copyOnTrial(work, source, writer);
+                    }
+                    note(Finding.APART);
+                }
+            } finally {
+                checking.unlock();
+            }
+        }
+        refuseOnePlace();
+        return writer.put(source);
+    }
+
+    /** Any write gives a local file a new version. If its content is new too, someone has edited it, which shows nothing. */
+    private Receipt copyOnTrial(FileWork work, Source source, Writer writer)
+            throws FailureException, InterruptedException {
+        Receipt receipt = writer.put(new Staged(source));
+        Optional<Source> now = work.openSource(false);
+        if (now.isEmpty() || now.get().version().equals(source.version())) {
+            note(Finding.APART);
+        } else if (now.get().sha256().equals(receipt.sha256())) {
+            note(Finding.ONE_PLACE);
+        }
+        refuseOnePlace();
+        return receipt;
     }
 
     /**
@@ -142,6 +180,16 @@ public final class SamePlaceCheck {
                 && browse.listsOwnTimes();
     }
 
+    /** A destination that may not be read is never looked at, since it may answer as it does to a wrong password. */
+    private static boolean couldEmptySource(FileWork work, Claim claim) {
+        Remote destination = work.means().destination();
+        return destination instanceof Capability.Write writer
+                && writer.writesInPlace()
+                && destination.settings().allowed().contains(Permission.READ)
+                && claim.origin() instanceof Claim.OnRemote
+                && !isFromServer(work, claim);
+    }
+
     private static boolean isFromServer(FileWork work, Claim claim) {
         return claim.origin() instanceof Claim.OnRemote origin
                 && work.means().sources().mount(origin.remote()).isEmpty();
@@ -155,7 +203,20 @@ public final class SamePlaceCheck {
     private void refuseOnePlace() throws FailureException {
         if (finding == Finding.ONE_PLACE) {
             throw new FailureException(new Failure.Permanent(
-                    "The source and the destination are one place under two names, so nothing is moved"));
+                    "The source and the destination are one place under two names, so the file is left where it is"));
+        }
+    }
+
+    /** A server that fails to say may still take the file. */
+    private static boolean mayHaveLookalike(FileWork work, Claim claim, Source source)
+            throws FailureException, InterruptedException {
+        try {
+            return hasLookalike(work, claim, source);
+        } catch (FailureException e) {
+            if (e.failure() instanceof Failure.Retryable) {
+                return true;
+            }
+            throw e;
         }
     }
 
@@ -193,13 +254,7 @@ public final class SamePlaceCheck {
     }
 
     private static Source withTime(FileWork work, Source source, Instant time) {
-        return new ForwardingSource(source) {
-            // A server that writes in place would empty a local file before it is read, so a copy is staged first.
-            @Override
-            public Optional<Content> atHand() {
-                return super.atHand().filter(_ -> work.means().destination() instanceof Capability.Mount);
-            }
-
+        return new ForwardingSource(work.means().destination() instanceof Capability.Mount ? source : new Staged(source)) {
             @Override
             public Instant modifiedAt() {
                 return time;
@@ -210,5 +265,17 @@ public final class SamePlaceCheck {
                 return super.version() + " " + time;
             }
         };
+    }
+
+    /** A file that is copied before it is sent, since a server that writes in place would empty it before it is read. */
+    private static final class Staged extends ForwardingSource {
+        Staged(Source file) {
+            super(file);
+        }
+
+        @Override
+        public Optional<Content> atHand() {
+            return Optional.empty();
+        }
     }
 }

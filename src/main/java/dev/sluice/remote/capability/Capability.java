@@ -18,6 +18,11 @@ public sealed interface Capability {
          */
         Result<Receipt> put(Upload upload, Lane lane) throws InterruptedException;
 
+        /** Whether it may be serving a folder, and empty a file there as soon as a write to it starts. */
+        default boolean writesInPlace() {
+            return false;
+        }
+
         /** Why {@link Upload#fields} with these names cannot be sent, if they cannot. */
         default Optional<String> objectionTo(Set<String> fields) {
             return fields.isEmpty()

@@ -46,6 +46,11 @@ final class SftpRemote extends Remote
         }
     }
 
+    @Override
+    public boolean writesInPlace() {
+        return !settings.temporaryNames();
+    }
+
     /** Removes a big file's temporary file. */
     @Override
     public Result<Boolean> abort(String path, String uploadId, Lane lane) throws InterruptedException {

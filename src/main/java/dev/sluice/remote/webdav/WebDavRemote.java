@@ -78,6 +78,12 @@ public final class WebDavRemote extends Remote
         }
     }
 
+    /** Some servers do, and none says so. */
+    @Override
+    public boolean writesInPlace() {
+        return true;
+    }
+
     @Override
     public Result<Boolean> exists(String path, Lane lane) throws InterruptedException {
         return wire.send(new Request("HEAD", wire.target(path)), lane, wire.failures()::expectPresence);
