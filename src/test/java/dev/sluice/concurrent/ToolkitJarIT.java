@@ -79,8 +79,22 @@ class ToolkitJarIT {
         try (var jar = new JarFile(jar().toFile())) {
             assertThat(jar.stream().filter(entry -> !entry.isDirectory()).map(JarEntry::getName))
                     .contains("dev/sluice/concurrent/flow/Flow.class")
-                    .allMatch(name -> name.matches("dev/sluice/concurrent/.*|META-INF/(MANIFEST.MF|maven/.*)"));
+                    .allMatch(name -> name.matches("dev/sluice/concurrent/.*|META-INF/MANIFEST.MF"));
         }
+    }
+
+    @Test
+    void theToolkitsPomNamesTheVersionsThatThisBuildTests() throws IOException {
+        String pom = Files.readString(Path.of("src/assembly/toolkit-pom.xml"));
+        String built =
+                Jvm.testClassPath() + File.pathSeparator + jar().toString().replace("-concurrent", "");
+
+        assertThat(Pattern.compile("<artifactId>(.*?)(?:-toolkit)?</artifactId>\\s*<version>(.*)</version>")
+                        .matcher(pom)
+                        .results())
+                .hasSize(4)
+                .allSatisfy(named ->
+                        assertThat(built).contains(File.separator + named.group(1) + "-" + named.group(2) + ".jar"));
     }
 
     private String run(String program) throws IOException, InterruptedException {

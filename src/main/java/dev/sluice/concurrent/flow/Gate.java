@@ -11,13 +11,14 @@ import org.jspecify.annotations.Nullable;
  * <p>The gate decides who gets in, not how many: whoever owns it may change the limit at any time.
  */
 public final class Gate {
+    /** Counts the slots that are out, and the requests that wait. */
+    final Tally slots = new Tally();
+
     private final Turns turns = new Turns();
     private final Object lock = new Object();
 
     private long lanes;
     private int limit;
-    private int active;
-    private int waiting;
     private boolean granting;
 
     /** A gate with this many slots. */
@@ -57,12 +58,12 @@ public final class Gate {
 
     /** How many slots are out. Just after the limit was lowered, this can exceed it. */
     public int active() {
-        return read(() -> active);
+        return read(slots::out);
     }
 
     /** How many requests for a slot wait, over all lanes. */
     public int waiting() {
-        return read(() -> waiting);
+        return read(slots::waiters);
     }
 
     @SuppressWarnings("UndefinedEquals") // A waiter is found by identity, which is what CompletableFuture has.
@@ -70,12 +71,12 @@ public final class Gate {
         var waiter = new CompletableFuture<Slot>();
         var _ = waiter.whenComplete((_, failure) -> {
             if (failure != null) {
-                change(lane, () -> waiting -= lane.waiters.remove(waiter) ? 1 : 0);
+                change(lane, () -> slots.addWaiters(lane.waiters.remove(waiter) ? -1 : 0));
             }
         });
         change(lane, () -> {
             lane.waiters.add(waiter);
-            waiting++;
+            slots.addWaiters(1);
         });
         return waiter;
     }
@@ -84,7 +85,7 @@ public final class Gate {
     @Nullable
     Slot tryAcquire(Lane lane) {
         synchronized (lock) {
-            if (active >= limit || lane.active >= lane.limit || !turns.isEmpty()) {
+            if (!slots.isBelow(limit) || !lane.hasRoom() || !turns.isEmpty() || !lane.waiters.isEmpty()) {
                 return null;
             }
             turns.spend(lane);
@@ -92,20 +93,22 @@ public final class Gate {
         }
     }
 
+    /** Takes a slot back and hands it on in one step, so that its lane does not miss a turn. */
     void release(Lane lane) {
         synchronized (lock) {
-            lane.active--;
-            active--;
-            if (waiting == 0) {
-                return;
-            }
-
+            lane.slots.giveBack();
+            slots.giveBack();
             contend(lane);
             if (granting || !canGrant()) {
                 return;
             }
         }
         grant();
+    }
+
+    /** Hands on a slot that was given back without the lock. */
+    void released(Lane lane) {
+        change(lane, () -> {});
     }
 
     /** Edits a lane under the lock, and hands out whatever that makes possible. */
@@ -159,7 +162,7 @@ public final class Gate {
     }
 
     private boolean canGrant() {
-        return active < limit && !turns.isEmpty();
+        return slots.isBelow(limit) && !turns.isEmpty();
     }
 
     private @Nullable Grant nextGrant() {
@@ -170,16 +173,15 @@ public final class Gate {
             }
             Lane lane = turns.next();
             var grant = new Grant(lane.waiters.removeFirst(), admit(lane));
-            waiting--;
+            slots.addWaiters(-1);
             contend(lane);
             return grant;
         }
     }
 
     private Slot admit(Lane lane) {
-
-        lane.active++;
-        active++;
+        lane.slots.take();
+        slots.take();
         return new Slot(lane);
     }
 

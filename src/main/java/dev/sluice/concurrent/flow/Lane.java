@@ -24,6 +24,7 @@ public final class Lane {
     final Gate gate;
     final long id;
     final Turns.Group group;
+    final Tally slots = new Tally();
 
     // All of the following is guarded by the gate's lock.
     @SuppressWarnings("UndefinedEquals") // By identity, so that a cancelled waiter leaves in constant time.
@@ -31,7 +32,6 @@ public final class Lane {
 
     int weight = 1;
     int limit = UNLIMITED;
-    int active;
     double nextTurn;
 
     Lane(Gate gate, long id, Turns.Group group) {
@@ -100,7 +100,7 @@ public final class Lane {
 
     /** How many slots this lane holds. */
     public int active() {
-        return gate.read(() -> active);
+        return gate.read(slots::out);
     }
 
     /** How many requests for a slot wait in this lane. */
@@ -127,6 +127,10 @@ public final class Lane {
     }
 
     boolean wantsTurn() {
-        return active < limit && !waiters.isEmpty();
+        return !waiters.isEmpty() && hasRoom();
+    }
+
+    boolean hasRoom() {
+        return slots.isBelow(limit);
     }
 }

@@ -10,17 +10,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One piece of {@link Work} in a {@link Flow}: waiting for a slot, running, or ended. Safe from any thread. */
 public final class Task<T extends @Nullable Object> {
+    final TaskRegistry.Entry entry;
+
     private final TaskRegistry registry;
     private final @Nullable Reactor reactor;
     private final Work<T> work;
     private final CompletableFuture<T> ended = new CompletableFuture<>();
-
-    // Guarded by the registry.
-    @Nullable
-    Task<?> older;
-
-    @Nullable
-    Task<?> newer;
 
     // Set before the work starts and read after it ends, so they need no lock.
     private @Nullable Slot slot;
@@ -30,6 +25,7 @@ public final class Task<T extends @Nullable Object> {
     private volatile @Nullable Throwable stopReason;
 
     Task(TaskRegistry registry, @Nullable Reactor reactor, Work<T> work) {
+        this.entry = new TaskRegistry.Entry(registry);
         this.registry = registry;
         this.reactor = reactor;
         this.work = work;
@@ -98,7 +94,7 @@ public final class Task<T extends @Nullable Object> {
         }
         release();
         ended.complete(value);
-        registry.ended(this);
+        entry.leave();
     }
 
     private void fail(Throwable thrown) {
@@ -110,7 +106,7 @@ public final class Task<T extends @Nullable Object> {
         }
         release();
         ended.completeExceptionally(failure);
-        registry.ended(this);
+        entry.leave();
     }
 
     private void startTimer() {

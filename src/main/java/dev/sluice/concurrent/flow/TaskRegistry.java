@@ -13,17 +13,43 @@ import org.jspecify.annotations.Nullable;
 final class TaskRegistry {
     private record Waiter(boolean untilDoneAdding, CompletableFuture<Boolean> signal) {}
 
+    /** After this many tasks have ended, the empty entries may be dropped. */
+    private static final int SWEEP_EVERY = 256;
+
+    private final Tally unfinished = new Tally();
     private final boolean failFast;
     private final Map<Key<?>, Task<?>> keyed = new HashMap<>();
     private final List<Throwable> failures = new ArrayList<>();
     private final List<Waiter> waiters = new ArrayList<>();
-    /** The unfinished tasks are linked through themselves, newest first: a hash set would cost more than a short task. */
-    private @Nullable Task<?> newest;
+    /** Oldest first. Every unfinished task has one. */
+    private List<Entry> entries = new ArrayList<>();
 
-    private int unfinished;
     private long failureCount;
     private boolean doneAdding;
     private volatile @Nullable Throwable stopReason;
+
+    /** A task's place in the registry, which it leaves without the lock. */
+    static final class Entry {
+        private final TaskRegistry registry;
+        private final Tally unfinished;
+        /** Null once it has ended. To see it a little longer does no harm. */
+        private @Nullable Task<?> task;
+
+        Entry(TaskRegistry registry) {
+            this.registry = registry;
+            this.unfinished = registry.unfinished;
+        }
+
+        void leave() {
+            task = null;
+            if (unfinished.giveBack() % SWEEP_EVERY == SWEEP_EVERY - 1) {
+                registry.sweep();
+            }
+            if (unfinished.waiters() > 0) {
+                registry.signal();
+            }
+        }
+    }
 
     TaskRegistry(boolean failFast) {
         this.failFast = failFast;
@@ -34,19 +60,16 @@ final class TaskRegistry {
         if (doneAdding) {
             throw new IllegalStateException("This flow takes no more tasks, since doneAdding() was called");
         }
-        if (unfinished >= Flow.MAX_TASKS) {
+        if (!unfinished.isBelow(Flow.MAX_TASKS)) {
             throw new RejectedExecutionException(
                     "This flow already has " + Flow.MAX_TASKS + " unfinished tasks; add() waits for room");
         }
         if (key != null && keyed.putIfAbsent(key, task) != null) {
             throw new IllegalArgumentException("This flow already has a task with the key '" + key + "'");
         }
-        task.older = newest;
-        if (newest != null) {
-            newest.newer = task;
-        }
-        newest = task;
-        unfinished++;
+        task.entry.task = task;
+        entries.add(task.entry);
+        unfinished.take();
     }
 
     @SuppressWarnings("unchecked") // Work.key() accepts only a key of the work's own type.
@@ -59,17 +82,7 @@ final class TaskRegistry {
     }
 
     synchronized int unfinished() {
-        return unfinished;
-    }
-
-    void ended(Task<?> task) {
-        synchronized (this) {
-            unlink(task);
-            if (--unfinished > 0 || waiters.isEmpty()) {
-                return;
-            }
-        }
-        signal();
+        return unfinished.out();
     }
 
     void failed(Throwable failure) {
@@ -98,8 +111,11 @@ final class TaskRegistry {
                 return;
             }
             stopReason = reason;
-            for (Task<?> task = newest; task != null; task = task.older) {
-                tasks.add(task);
+            for (Entry entry : entries.reversed()) {
+                Task<?> task = entry.task;
+                if (task != null) {
+                    tasks.add(task);
+                }
             }
         }
         if (!tasks.isEmpty()) {
@@ -128,28 +144,29 @@ final class TaskRegistry {
         var waiter = new Waiter(untilDoneAdding, new CompletableFuture<>());
         synchronized (this) {
             waiters.add(waiter);
+            unfinished.addWaiters(1);
         }
         signal();
         return waiter.signal;
     }
 
-    private void unlink(Task<?> task) {
-        if (task.older != null) {
-            task.older.newer = task.newer;
+    /** It waits until half the entries are empty, so that each task pays a constant share. */
+    private synchronized void sweep() {
+        if (entries.size() > 2 * unfinished.out()) {
+            var kept = new ArrayList<Entry>();
+            for (Entry entry : entries) {
+                if (entry.task != null) {
+                    kept.add(entry);
+                }
+            }
+            entries = kept;
         }
-        if (task.newer != null) {
-            task.newer.older = task.older;
-        } else {
-            newest = task.older;
-        }
-        task.older = null;
-        task.newer = null;
     }
 
     private void signal() {
         List<Waiter> due;
         synchronized (this) {
-            if (waiters.isEmpty() || unfinished > 0) {
+            if (waiters.isEmpty() || unfinished.out() > 0) {
                 return;
             }
             boolean closed = doneAdding || stopReason != null;
@@ -157,6 +174,7 @@ final class TaskRegistry {
                     .filter(waiter -> closed || !waiter.untilDoneAdding)
                     .toList();
             waiters.removeAll(due);
+            unfinished.addWaiters(-due.size());
         }
         due.forEach(waiter -> waiter.signal.complete(true));
     }

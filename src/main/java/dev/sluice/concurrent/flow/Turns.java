@@ -13,14 +13,17 @@ import java.util.TreeSet;
  * whoever is furthest behind goes next. One that was idle rejoins at the present, so it cannot save up turns.
  */
 final class Turns {
-    private static final Comparator<Lane> LANE_ORDER =
-            Comparator.<Lane>comparingDouble(lane -> lane.nextTurn).thenComparingLong(lane -> lane.id);
+    private static final Comparator<Lane> LANE_ORDER = (one, other) -> one.nextTurn != other.nextTurn
+            ? Double.compare(one.nextTurn, other.nextTurn)
+            : Long.compare(one.id, other.id);
+    private static final Comparator<Group> GROUP_ORDER = (one, other) -> one.nextTurn != other.nextTurn
+            ? Long.compare(one.nextTurn, other.nextTurn)
+            : Integer.compare(one.id, other.id);
 
     private final Map<String, Group> groups = new HashMap<>();
 
     /** The groups that have a contender. */
-    private final NavigableSet<Group> contenders = new TreeSet<>(
-            Comparator.<Group>comparingLong(group -> group.nextTurn).thenComparingInt(group -> group.id));
+    private final NavigableSet<Group> contenders = new TreeSet<>(GROUP_ORDER);
 
     private long now;
 
