@@ -21,6 +21,7 @@
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <quarkus.version>3.33.2</quarkus.version>
+    <jna.version>5.17.0</jna.version>
     <sshd.version>2.20.1</sshd.version>
     <surefire.version>3.5.4</surefire.version>
     <!-- The first need programs that a fresh machine lacks; the "servers" profile runs them. The others are the largest cases. -->
@@ -59,6 +60,17 @@
         <groupId>org.apache.sshd</groupId>
         <artifactId>sshd-core</artifactId>
         <version>${sshd.version}</version>
+      </dependency>
+      <!-- And these two at an older version than azure-identity asks for. -->
+      <dependency>
+        <groupId>net.java.dev.jna</groupId>
+        <artifactId>jna</artifactId>
+        <version>${jna.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>net.java.dev.jna</groupId>
+        <artifactId>jna-platform</artifactId>
+        <version>${jna.version}</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -263,7 +275,7 @@
       <scope>runtime</scope>
     </dependency>
 
-    <!-- Finds Azure's default credentials; Vert.x sends. What is left out serves sign-in at a desktop. -->
+    <!-- Finds Azure's default credentials; Vert.x sends. It needs JNA on its way to the CLI's login. -->
     <dependency>
       <groupId>com.azure</groupId>
       <artifactId>azure-identity</artifactId>
@@ -272,10 +284,6 @@
         <exclusion>
           <groupId>com.azure</groupId>
           <artifactId>azure-core-http-netty</artifactId>
-        </exclusion>
-        <exclusion>
-          <groupId>net.java.dev.jna</groupId>
-          <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
     </dependency>
@@ -804,10 +812,11 @@
       <properties>
         <quarkus.native.enabled>true</quarkus.native.enabled>
         <assembly.skipAssembly>true</assembly.skipAssembly>
-        <quarkus.native.resources.includes>dev/sluice/**/*.txt,db/migration/*.sql</quarkus.native.resources.includes>
+        <!-- The "servers" profile would make an AOT cache. -->
+        <exec.skip>true</exec.skip>
+        <!-- A page formats numbers and dates for any locale. -->
+        <quarkus.locales>all</quarkus.locales>
         <quarkus.native.enable-https-url-handler>true</quarkus.native.enable-https-url-handler>
-        <!-- Initialised late: what holds random numbers, the count of cores, threads or native libraries. -->
-        <quarkus.native.additional-build-args>-J-Dsun.jnu.encoding=UTF-8,--initialize-at-run-time=dev.sluice.engine.queue.model.Ids,--initialize-at-run-time=dev.sluice.remote.objects.Hashing,--initialize-at-run-time=software.amazon.awssdk,--initialize-at-run-time=io.netty.incubator.channel.uring</quarkus.native.additional-build-args>
         <quarkus.datasource.health.enabled>false</quarkus.datasource.health.enabled>
       </properties>
       <!-- These only make their libraries work in a binary: Sluice opens its database itself. SQLite, Jdbi and the AWS SDK bring their own metadata. -->
@@ -820,29 +829,53 @@
           <groupId>io.quarkus</groupId>
           <artifactId>quarkus-jdbc-postgresql</artifactId>
         </dependency>
-        <!-- Never called, but the SDK refers to it, and Quarkus links every reference at build time. -->
+        <!-- Never called, but the AWS SDK, MINA SSHD, MSAL and Reactor refer to them, and Quarkus links every reference at build time. -->
         <dependency>
           <groupId>software.amazon.awssdk</groupId>
           <artifactId>http-auth-aws-crt</artifactId>
+          <scope>runtime</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.bouncycastle</groupId>
+          <artifactId>bcpkix-jdk18on</artifactId>
+          <scope>runtime</scope>
+        </dependency>
+        <dependency>
+          <groupId>net.i2p.crypto</groupId>
+          <artifactId>eddsa</artifactId>
+          <version>0.3.0</version>
+          <scope>runtime</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.nimbusds</groupId>
+          <artifactId>nimbus-jose-jwt</artifactId>
+          <scope>runtime</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.micrometer</groupId>
+          <artifactId>context-propagation</artifactId>
           <scope>runtime</scope>
         </dependency>
       </dependencies>
       <build>
         <plugins>
           <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <skip>true</skip>
+            </configuration>
+          </plugin>
+          <plugin>
             <artifactId>maven-failsafe-plugin</artifactId>
             <configuration>
-              <!-- The others are about the launcher, the archive or the JVM. -->
-              <includes>
-                <include>**/ClientIT.java</include>
-                <include>**/ComposeIT.java</include>
-                <include>**/CrashIT.java</include>
-                <include>**/DemoIT.java</include>
-                <include>**/NamesIT.java</include>
-                <include>**/PackageIT.java</include>
-              </includes>
+              <!-- Neither is about the program. -->
+              <excludes>
+                <exclude>**/ArchiveIT.java</exclude>
+                <exclude>**/Toolkit*IT.java</exclude>
+              </excludes>
               <systemPropertyVariables>
                 <native.image.path>${project.build.directory}/${project.build.finalName}-runner</native.image.path>
+                <sluice.test.lookups>false</sluice.test.lookups>
               </systemPropertyVariables>
             </configuration>
           </plugin>

@@ -37,7 +37,7 @@ import org.sqlite.JDBC;
 
 /**
  * What a native binary must keep for reflection, and Quarkus cannot find by itself. A class brings its nested classes,
- * and the types of its own fields but not of theirs. The libraries' share is in the pom's {@code native} profile.
+ * and the types of its own fields but not of theirs. The rest is in {@code reachability-metadata.json}.
  */
 @RegisterForReflection(
         targets = {

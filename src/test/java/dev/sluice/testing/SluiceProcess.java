@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.sluice.engine.job.Job;
 import dev.sluice.engine.job.JobJson;
+import dev.sluice.nativeimage.AgentJar;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -35,6 +36,9 @@ public final class SluiceProcess implements AutoCloseable {
 
     /** Where the build has made an AOT cache, if it has. */
     private static final String CACHE = System.getProperty("sluice.test.cache");
+
+    /** Whether to note what the program loads by name, for the check of the native binary's metadata. */
+    private static final boolean RECORDS_LOOKUPS = Boolean.getBoolean("sluice.test.lookups");
 
     private static final Duration TIMEOUT = Duration.ofSeconds(90);
     private static final Pattern LISTENING = Pattern.compile("listening on (https?://[^\\s\"]+)(\\R|\")");
@@ -75,6 +79,9 @@ public final class SluiceProcess implements AutoCloseable {
         // Short runs start sooner without the second compiler.
         builder.environment().put("SLUICE_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
         builder.environment().putAll(env);
+        if (RECORDS_LOOKUPS && command.getFirst().equals(LAUNCHER.toString())) {
+            builder.environment().merge("SLUICE_JAVA_OPTS", " " + AgentJar.option(), String::concat);
+        }
         process = builder.start();
         process.getOutputStream().close();
         reaper = new Thread(process::destroyForcibly);

@@ -1,10 +1,8 @@
 package dev.sluice.web.reload;
 
 import io.quarkus.runtime.annotations.RegisterForReflection;
-import java.lang.invoke.MethodHandle;
-import java.lang.invoke.MethodHandleProxies;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
 import org.jboss.logging.Logger;
 
 /** Listens for SIGHUP. The JDK's one way to is reached by reflection, since naming it is a warning that cannot be suppressed. */
@@ -17,15 +15,18 @@ final class HangUp {
         try {
             Class<?> signal = Class.forName("sun.misc.Signal");
             Class<?> handler = Class.forName("sun.misc.SignalHandler");
-            MethodHandle run = MethodHandles.publicLookup()
-                    .findVirtual(Runnable.class, "run", MethodType.methodType(void.class))
-                    .bindTo(action);
+            InvocationHandler run = (proxy, method, arguments) -> {
+                if (method.getDeclaringClass() == Object.class) {
+                    return method.invoke(action, arguments);
+                }
+                action.run();
+                return null;
+            };
             signal.getMethod("handle", signal, handler)
                     .invoke(
                             null,
                             signal.getConstructor(String.class).newInstance("HUP"),
-                            MethodHandleProxies.asInterfaceInstance(
-                                    handler, MethodHandles.dropArguments(run, 0, signal)));
+                            Proxy.newProxyInstance(HangUp.class.getClassLoader(), new Class<?>[] {handler}, run));
         } catch (ReflectiveOperationException e) {
             Logger.getLogger(HangUp.class)
                     .warnf("This JVM does not let SIGHUP reload the settings (%s). Use 'sluice reload'", e);
