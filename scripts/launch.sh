@@ -56,7 +56,7 @@ launch() {
     use_utf8
     jar=$1/quarkus-run.jar
     # A cache holds no machine code, so that one in an image or a shared home folder is safe on any processor.
-    flags="--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:+ExitOnOutOfMemoryError
+    flags="--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -XX:+ExitOnOutOfMemoryError -XX:+UseCompactObjectHeaders
         -XX:+UnlockDiagnosticVMOptions -XX:-AOTAdapterCaching"
     cache=$(find_cache "$1" "$flags")
     shift

@@ -86,7 +86,8 @@ class OntoItselfTest {
         Path settings = SettingsText.write(folder, """
                 remotes:
                   webdav: {type: webdav, url: "%s", username: %s, password: %s, max-attempts: 2}
-                  sftp: {%s, temporary-names: false, max-attempts: 2}""".formatted(dav.url(), WebDavServer.USERNAME, WebDavServer.PASSWORD, sshd.settings(sshd.port())));
+                  sftp: {%s, temporary-names: false, max-attempts: 2}""".formatted(
+                        dav.url(), WebDavServer.USERNAME, WebDavServer.PASSWORD, sshd.settings(sshd.port())));
         return Invocation.of(folder, command, from, to, "--config", settings);
     }
 }

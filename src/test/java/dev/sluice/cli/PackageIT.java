@@ -1,16 +1,8 @@
 package dev.sluice.cli;
 
-import io.restassured.RestAssured;
-import io.restassured.specification.RequestSpecification;
-import java.nio.file.Files;
-import dev.sluice.testing.SluiceProcess;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.io.TempDir;
-import static org.awaitility.Awaitility.await;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static org.hamcrest.Matchers.containsString;
 import static org.hamcrest.Matchers.equalTo;
 import static org.hamcrest.Matchers.hasItem;
@@ -18,11 +10,18 @@ import static org.hamcrest.Matchers.startsWith;
 
 import dev.sluice.testing.Receiver;
 import dev.sluice.testing.SampleFiles;
+import dev.sluice.testing.SluiceProcess;
+import io.restassured.RestAssured;
 import io.restassured.http.ContentType;
+import io.restassured.specification.RequestSpecification;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Touches each library that leans on reflection or resources, in whichever artifact was built: the jar or the binary. */
 class PackageIT {
@@ -98,7 +97,6 @@ class PackageIT {
         given().get("/api/v1/lab/styles/sequential").then().statusCode(200).body(containsString("trace"));
     }
 
-
     @Test
     void aScheduleIsListedAndRun() throws IOException {
         assertThat(command("schedules")).contains("yearly");
@@ -112,7 +110,9 @@ class PackageIT {
     void theSettingsAreReloadedByCommandAndBySignal() throws IOException {
         command("reload");
         Path settings = folder.resolve("sluice.yaml");
-        Files.writeString(settings, Files.readString(settings).replace("remotes:", "remotes:\n    added: {type: file, path: source}"));
+        Files.writeString(
+                settings,
+                Files.readString(settings).replace("remotes:", "remotes:\n    added: {type: file, path: source}"));
 
         sluice.signal("HUP");
 

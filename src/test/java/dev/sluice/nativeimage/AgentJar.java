@@ -45,14 +45,22 @@ public final class AgentJar {
 
     /** The public methods to patch. Those of a {@link Member} report when they start, and the others with their result. */
     private static final Map<Class<?>, String> PATCHED = Map.of(
-            Class.class, "forName|get(Declared)?(Constructor|Field|Method)s?|getRecordComponents",
-            ClassLoader.class, "loadClass|getResources?",
-            MethodHandles.Lookup.class, "find.*",
-            Class.forName(Object.class.getModule(), "jdk.internal.foreign.abi.AbstractLinker"), "downcallHandle",
-            Proxy.class, "newProxyInstance",
-            Constructor.class, "newInstance",
-            Method.class, "invoke",
-            Field.class, "[gs]et(Boolean|Byte|Char|Short|Int|Long|Float|Double)?");
+            Class.class,
+            "forName|get(Declared)?(Constructor|Field|Method)s?|getRecordComponents",
+            ClassLoader.class,
+            "loadClass|getResources?",
+            MethodHandles.Lookup.class,
+            "find.*",
+            Class.forName(Object.class.getModule(), "jdk.internal.foreign.abi.AbstractLinker"),
+            "downcallHandle",
+            Proxy.class,
+            "newProxyInstance",
+            Constructor.class,
+            "newInstance",
+            Method.class,
+            "invoke",
+            Field.class,
+            "[gs]et(Boolean|Byte|Char|Short|Int|Long|Float|Double)?");
 
     private static Path jar;
 

@@ -3,11 +3,11 @@ package dev.sluice.nativeimage;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.concurrent.Jvm;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Proxy;
@@ -73,6 +73,6 @@ class LookupAgentTest {
                         "METHOD java.lang.String#trim() by Program#main",
                         "PROXY java.lang.Runnable by Program#main",
                         "RESOURCE native-exemptions.txt by Program#main",
-"DOWNCALL jint#void*,jlong by Program#main");
+                        "DOWNCALL jint#void*,jlong by Program#main");
     }
 }

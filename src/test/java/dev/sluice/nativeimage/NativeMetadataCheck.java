@@ -109,7 +109,9 @@ class NativeMetadataCheck {
                 .as("Have native-image.properties initialize the class that holds it at run time")
                 .containsPattern("Objects: \\d{4}")
                 .doesNotContain("Refused");
-        assertThat(Pattern.compile("Initializing '([\\w/$]+)'").matcher(Files.readString(log)).results()
+        assertThat(Pattern.compile("Initializing '([\\w/$]+)'")
+                        .matcher(Files.readString(log))
+                        .results()
                         .map(found -> found.group(1).replace('/', '.')))
                 .as("Initialized while the binary is built, though native-image.properties forbids that")
                 .contains("io.quarkus.runner.ApplicationImpl")

@@ -43,7 +43,8 @@ final class OwnMetadata {
                 entry.putObject("type").set("proxy", list(target));
                 addOnce(root.withArray("reflection"), entry);
             }
-            case RESOURCE -> addOnce(root.withArray("resources"), root.objectNode().put("glob", target));
+            case RESOURCE ->
+                addOnce(root.withArray("resources"), root.objectNode().put("glob", target));
             case DOWNCALL ->
                 addOnce(
                         root.withArray("/foreign/downcalls"),
@@ -68,7 +69,11 @@ final class OwnMetadata {
     }
 
     private String lines(String pointer) {
-        return root.at(pointer).valueStream().map(entry -> "    " + entry).sorted().collect(Collectors.joining(",\n"));
+        return root.at(pointer)
+                .valueStream()
+                .map(entry -> "    " + entry)
+                .sorted()
+                .collect(Collectors.joining(",\n"));
     }
 
     private ObjectNode type(String name) {

@@ -28,7 +28,8 @@ final class OwnNeeds {
 
     static List<Lookup> of(NativeSources sources, Collection<Lookup> recorded) {
         var needs = new ArrayList<Lookup>();
-        for (String path : sources.program().stream().map(entry -> entry.getName()).toList()) {
+        for (String path :
+                sources.program().stream().map(entry -> entry.getName()).toList()) {
             if (path.matches("dev/sluice/.*\\.class")) {
                 String name = path.replace(".class", "").replace('/', '.');
                 if (isReadByPicocli(sources.parse(name).orElseThrow())) {
@@ -54,7 +55,8 @@ final class OwnNeeds {
 
     private static boolean isReadByPicocli(ClassModel type) {
         return StreamSupport.stream(type.constantPool().spliterator(), false)
-                .anyMatch(entry -> entry instanceof Utf8Entry text && PICOCLI.matcher(text).matches());
+                .anyMatch(entry ->
+                        entry instanceof Utf8Entry text && PICOCLI.matcher(text).matches());
     }
 
     /** The types of a record's components, a sealed type's cases, and the interfaces. */
@@ -66,11 +68,15 @@ final class OwnNeeds {
                 .map(found -> found.group(1));
         Stream<ClassEntry> cases = type.findAttribute(Attributes.permittedSubclasses()).stream()
                 .flatMap(permitted -> permitted.permittedSubclasses().stream());
-        return Stream.concat(components, Stream.concat(cases, type.interfaces().stream()).map(ClassEntry::asInternalName))
+        return Stream.concat(
+                        components,
+                        Stream.concat(cases, type.interfaces().stream()).map(ClassEntry::asInternalName))
                 .map(name -> name.replace('/', '.'));
     }
 
     private static Utf8Entry signature(FieldModel field) {
-        return field.findAttribute(Attributes.signature()).map(generic -> generic.signature()).orElse(field.fieldType());
+        return field.findAttribute(Attributes.signature())
+                .map(generic -> generic.signature())
+                .orElse(field.fieldType());
     }
 }

@@ -254,7 +254,8 @@ public final class SamePlaceCheck {
     }
 
     private static Source withTime(FileWork work, Source source, Instant time) {
-        return new ForwardingSource(work.means().destination() instanceof Capability.Mount ? source : new Staged(source)) {
+        return new ForwardingSource(
+                work.means().destination() instanceof Capability.Mount ? source : new Staged(source)) {
             @Override
             public Instant modifiedAt() {
                 return time;

@@ -1,13 +1,12 @@
 package dev.sluice.store.db;
 
-import java.sql.Statement;
-import java.util.List;
-import java.util.Map;
-
 import dev.sluice.store.StoreException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
 import org.flywaydb.core.api.FlywayException;
@@ -54,9 +53,12 @@ public final class Schema {
      */
     static boolean createIfEmpty(DataSource connections, int version) {
         var script = new StringBuilder();
-        Migrations.NAMES.subList(0, version).forEach(name -> script.append(Migrations.text(name)).append('\n'));
+        Migrations.NAMES
+                .subList(0, version)
+                .forEach(name -> script.append(Migrations.text(name)).append('\n'));
         String sql = script + BASELINE.replace("${version}", Integer.toString(version));
-        for (Map.Entry<String, String> placeholder : Dialect.SQLITE.placeholders().entrySet()) {
+        for (Map.Entry<String, String> placeholder :
+                Dialect.SQLITE.placeholders().entrySet()) {
             sql = sql.replace("${" + placeholder.getKey() + "}", placeholder.getValue());
         }
         try (Connection connection = connections.getConnection();

@@ -52,9 +52,10 @@ class SchemaTest {
     }
 
     private static List<String> definitions(DataSource connections) {
-        return Jdbi.create(connections).withHandle(sql -> sql.select(
-                        "SELECT sql FROM sqlite_schema WHERE tbl_name <> 'flyway_schema_history' AND sql IS NOT NULL ORDER BY name")
-                .mapTo(String.class)
-                .list());
+        return Jdbi.create(connections)
+                .withHandle(sql -> sql.select(
+                                "SELECT sql FROM sqlite_schema WHERE tbl_name <> 'flyway_schema_history' AND sql IS NOT NULL ORDER BY name")
+                        .mapTo(String.class)
+                        .list());
     }
 }
