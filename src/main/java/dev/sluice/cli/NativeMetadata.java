@@ -20,10 +20,13 @@ import dev.sluice.cli.rclone.ImportRcloneCommand;
 import dev.sluice.cli.run.DryRun;
 import dev.sluice.cli.run.SettingsOptions;
 import dev.sluice.cli.run.TransferOptions;
+import dev.sluice.cli.side.AuthorityOption;
+import dev.sluice.engine.job.FileState;
 import dev.sluice.engine.job.Job;
 import dev.sluice.engine.job.JobRequest;
 import dev.sluice.engine.job.Rules;
 import dev.sluice.engine.queue.Change;
+import dev.sluice.engine.queue.ScheduleStore;
 import dev.sluice.engine.queue.model.Activity;
 import dev.sluice.engine.queue.model.LaneId;
 import dev.sluice.engine.queue.model.Steering;
@@ -42,6 +45,7 @@ import org.sqlite.JDBC;
 @RegisterForReflection(
         targets = {
             // Read by picocli.
+            AuthorityOption.class,
             CheckCommand.class,
             CompletionCommand.class,
             DemoCommand.class,
@@ -65,6 +69,7 @@ import org.sqlite.JDBC;
             Activity.class,
             Change.class,
             DryRun.Totals.class,
+            FileState.class,
             Job.class,
             JobRequest.class,
             LaneId.class,
@@ -72,6 +77,7 @@ import org.sqlite.JDBC;
             RemoteFile.class,
             RemoteView.class,
             Rules.class,
+            ScheduleStore.State.class,
             ServiceClient.RemoteFilePage.class,
             ServiceClient.FilePage.class,
             ServiceClient.JobPage.class,

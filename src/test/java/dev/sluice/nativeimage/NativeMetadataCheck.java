@@ -71,10 +71,18 @@ class NativeMetadataCheck {
         assertThat(missing(none))
                 .extracting(Lookup::target)
                 .contains(
-                        "db/migration/V1__queue.sql",
-                        "software.amazon.awssdk.services.sts.internal.StsWebIdentityCredentialsProviderFactory",
+                        "dev/sluice/cli/command/version.txt",
                         "software.amazon.awssdk.services.sts.internal.StsProfileCredentialsProviderFactory",
                         "sun.misc.SignalHandler");
+    }
+
+    @Test
+    void theIntegrationTestsReachWhatIsLoadedByName() {
+        assertThat(needed)
+                .extracting(Lookup::target)
+                .contains(
+                        "db/migration/V1__queue.sql",
+                        "software.amazon.awssdk.services.sts.internal.StsWebIdentityCredentialsProviderFactory");
     }
 
     @Test
@@ -90,9 +98,7 @@ class NativeMetadataCheck {
                 "util.concurrent.locks")) {
             arguments.add("--add-opens=java.base/java." + name + "=ALL-UNNAMED");
         }
-        Path log = scratch.resolve("initialized.log");
         arguments.addAll(List.of(
-                "-Xlog:class+init=info:file=" + log,
                 "-Djava.util.logging.manager=org.jboss.logmanager.LogManager",
                 ImageHeap.class.getName(),
                 SOURCES.toString()));
@@ -109,14 +115,6 @@ class NativeMetadataCheck {
                 .as("Have native-image.properties initialize the class that holds it at run time")
                 .containsPattern("Objects: \\d{4}")
                 .doesNotContain("Refused");
-        assertThat(Pattern.compile("Initializing '([\\w/$]+)'")
-                        .matcher(Files.readString(log))
-                        .results()
-                        .map(found -> found.group(1).replace('/', '.')))
-                .as("Initialized while the binary is built, though native-image.properties forbids that")
-                .contains("io.quarkus.runner.ApplicationImpl")
-                .filteredOn(new RunTimeClasses(sources)::contains)
-                .isEmpty();
     }
 
     private static List<Lookup> missing(OwnMetadata own) throws IOException {

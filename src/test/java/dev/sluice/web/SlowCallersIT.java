@@ -23,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Callers that stay for long, send slowly, do not read or hang up, under a heap of 256 MB. */
 class SlowCallersIT {
     private static final String GET = "GET %s HTTP/1.1\nHost: localhost\n\n";
+    private static final int LONG_PAGE = 30_000_000;
 
     @TempDir
     static Path folder;
@@ -97,13 +98,17 @@ class SlowCallersIT {
 
     @Test
     void callersThatDoNotReadAreCutOffWhenOthersLackMemory() throws IOException {
-        while (sockets.size() < 20 && statusOf(connect(GET.formatted("/pages/long"))) == 200) {}
+        // Their pages together are larger than the heap.
+        for (int i = 0; i < 10; i++) {
+            assertThat(statusOf(connect(GET.formatted("/pages/long")))).isIn(200, 503);
+        }
 
-        assertThat(sockets).hasSizeLessThan(10);
         service.assertServesAPut();
         await().atMost(Duration.ofSeconds(30))
                 .pollInterval(Duration.ofMillis(500))
                 .until(() -> caller.get("/pages/long").status() == 200);
+        assertThat(sockets.getFirst().getInputStream().readNBytes(LONG_PAGE).length)
+                .isLessThan(LONG_PAGE);
     }
 
     private Socket connect(String request) throws IOException {
