@@ -178,10 +178,7 @@ final class BothWays {
                 remotes:
                   data: {type: file, path: "%s"}
                   scratch: {type: file, path: "%s", writable: true, max-parallel: %d}
-                  s3: {type: s3, bucket: %s, endpoint: "%s", access-key: %s, secret-key: %s, max-parallel: %3$d,
-                       allow: [read, write, delete]}
-                """.formatted(
-                        rig.root, rig.scratch, parallel, Minio.BUCKET, endpoint, Minio.ACCESS_KEY, Minio.SECRET_KEY);
+                """.formatted(rig.root, rig.scratch, parallel) + rig.s3("s3", endpoint, parallel);
     }
 
     private static void requireListed(Data data, int listings) {

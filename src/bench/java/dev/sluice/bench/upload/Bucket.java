@@ -29,7 +29,7 @@ final class Bucket implements AutoCloseable {
 
     private static final int PAGE = 1000;
     private static final int MD5 = 16;
-    private static final long MAX_KEPT = 128 << 20;
+    private static final long MAX_KEPT = 1 << 30;
 
     private final Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1));
     private final Data data;

@@ -38,9 +38,14 @@ final class Rig implements AutoCloseable {
                 remotes:
                   data: {type: file, path: "%s"}
                   http: {type: http, url: "%s", max-parallel: %d}
-                  s3: {type: s3, bucket: %s, endpoint: "%s", access-key: %s, secret-key: %s, max-parallel: %d}
-                """.formatted(
-                        root, endpoint, parallel, Minio.BUCKET, endpoint, Minio.ACCESS_KEY, Minio.SECRET_KEY, parallel);
+                """.formatted(root, endpoint, parallel) + s3("s3", endpoint, parallel);
+    }
+
+    /** One more line for such settings. */
+    String s3(String name, String endpoint, int parallel) {
+        return """
+                  %s: {type: s3, bucket: %s, endpoint: "%s", access-key: %s, secret-key: %s, max-parallel: %d, allow: [read, write, delete]}
+                """.formatted(name, Minio.BUCKET, endpoint, Minio.ACCESS_KEY, Minio.SECRET_KEY, parallel);
     }
 
     /** A service that sends to the target, and has sent 20,000 small files five times to this location. */

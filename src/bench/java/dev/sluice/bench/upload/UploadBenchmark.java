@@ -54,6 +54,7 @@ public final class UploadBenchmark {
         cases.put("sync-million", bothWays::syncMillion);
         cases.put("sftp", new SftpRaces(rig)::run);
         cases.put("scale", trials::scale);
+        cases.put("growth", new Growth(rig)::run);
         cases.put("bodies", trials::bodies);
         cases.put("start", trials::start);
         cases.put("cluster", trials::cluster);

@@ -24,7 +24,7 @@ import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
 /** Headless Chromium from the PATH, which can reach 127.0.0.1 alone. Each step waits until the page allows it. */
-final class Browser implements AutoCloseable {
+public final class Browser implements AutoCloseable {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     /** A form has the keys of its files in its body, where a blocked URL does not look. */
@@ -43,7 +43,7 @@ final class Browser implements AutoCloseable {
 
     final ChromeDriver driver;
 
-    Browser(Path downloads) throws IOException {
+    public Browser(Path downloads) throws IOException {
         var options = new ChromeOptions()
                 .setBinary(onPath("chromium"))
                 .addArguments(
@@ -69,7 +69,7 @@ final class Browser implements AutoCloseable {
     }
 
     /** Loads a page afresh, at a desk's width. */
-    void open(String url) {
+    public void open(String url) {
         resize(1280, 900);
         driver.get("about:blank");
         driver.get(url);
@@ -92,7 +92,7 @@ final class Browser implements AutoCloseable {
     }
 
     /** Waits until the first element that matches shows all these texts. */
-    void sees(String css, String... texts) {
+    public void sees(String css, String... texts) {
         eventually(() -> assertThat(find(css).getText()).contains(texts));
     }
 
@@ -106,13 +106,13 @@ final class Browser implements AutoCloseable {
     }
 
     /** Clicks the button or link with this text. */
-    void click(String within, String label) {
+    public void click(String within, String label) {
         eventually(() -> find(within)
                 .findElement(By.xpath(".//*[self::button or self::a][normalize-space()='%s']".formatted(label)))
                 .click());
     }
 
-    void fill(String name, String text) {
+    public void fill(String name, String text) {
         eventually(() -> {
             WebElement field = driver.findElement(By.name(name));
             field.clear();
@@ -127,7 +127,7 @@ final class Browser implements AutoCloseable {
     }
 
     /** Drags files and folders onto the page, as the desktop does. */
-    void drop(Path... paths) {
+    public void drop(Path... paths) {
         Map<String, Object> data = Map.of(
                 "items",
                 List.of(),
