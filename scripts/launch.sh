@@ -63,7 +63,7 @@ launch() {
     # What lives in the heap is small and does not grow with the work, so the simplest collector is also the cheapest.
     memory="-XX:+UseSerialGC -Xms64m -Xmn32m -Dsluice.collect-on-growth=true"
     compiler=
-    ! is_short_run "$@" || compiler=-XX:TieredStopAtLevel=1
+    ! is_short_run "$@" || compiler="-XX:TieredStopAtLevel=1 -XX:-AOTReplayTraining"
     # The user's own choice of a collector, or of a cache, would clash with these.
     given="${SLUICE_JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} "
     case $given in *-XX:+Use*GC\ *) memory= ;; esac

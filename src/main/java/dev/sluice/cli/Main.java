@@ -1,5 +1,6 @@
 package dev.sluice.cli;
 
+import java.util.List;
 import dev.sluice.cli.command.SluiceCommand;
 import dev.sluice.cli.terminal.Terminal;
 import io.quarkus.runtime.LaunchMode;
@@ -23,7 +24,10 @@ public final class Main {
         if (!"UTF-8".equals(System.getProperty("sun.jnu.encoding"))) {
             terminal.tell("Warning: files whose names are not ASCII need a UTF-8 locale; set LC_ALL=C.UTF-8");
         }
-        int code = SluiceCommand.run(terminal, args.length == 0 ? testArguments() : args);
+        int code;
+        try (var _ = new Preloader(List.of(args))) {
+            code = SluiceCommand.run(terminal, args.length == 0 ? testArguments() : args);
+        }
         // In dev mode this method returns at every reload, in a process that must live on.
         if (LaunchMode.current() != LaunchMode.DEVELOPMENT) {
             System.exit(code);

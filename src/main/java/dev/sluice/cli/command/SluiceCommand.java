@@ -1,5 +1,6 @@
 package dev.sluice.cli.command;
 
+import picocli.CommandLine.Model.CommandSpec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.cli.operator.ReloadCommand;
@@ -46,6 +47,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
                   sluice upload --help""")
 public final class SluiceCommand {
     private static final Pattern LOGIN_IN_URL = Pattern.compile("://\\S*@");
+    private static final Set<String> HELP = Set.of("-h", "--help");
+    private static final Set<String> VERSION = Set.of("-V", "--version");
 
     @Option(
             names = {"-h", "--help"},
@@ -63,7 +66,8 @@ public final class SluiceCommand {
 
     /** Runs the command that the arguments name, and gives its exit code. */
     public static int run(Terminal terminal, String... args) {
-        CommandLine commands = commands(terminal, args.length == 0 ? "" : args[0]);
+        String first = args.length == 0 ? "--help" : args[0];
+        CommandLine commands = commands(terminal, first.startsWith("-") && args.length > 1 ? "" : first);
         if (args.length == 0) {
             commands.usage(terminal.err());
             return Exit.USAGE.code;
@@ -101,7 +105,10 @@ public final class SluiceCommand {
             all.keySet().retainAll(Set.of(named));
         }
         var commands = new CommandLine(new SluiceCommand());
-        all.forEach((name, command) -> commands.addSubcommand(name, command.get()));
+        if (!VERSION.contains(named)) {
+            all.forEach((name, command) ->
+                    commands.addSubcommand(name, HELP.contains(named) ? summaryOf(command.get()) : command.get()));
+        }
         commands.getCommandSpec().versionProvider(SluiceCommand::readVersion);
         return commands.registerConverter(Duration.class, text -> convert(text, Units::duration))
                 .registerConverter(Size.class, text -> new Size(convert(text, Units::size)))
@@ -118,6 +125,17 @@ public final class SluiceCommand {
                     terminal.tell(failure.line());
                     return failure.exit().code;
                 });
+    }
+
+    /** As much of a command as the list of commands shows. */
+    private static Object summaryOf(Object command) {
+        Command annotation = command.getClass().getAnnotation(Command.class);
+        if (annotation == null) {
+            return command;
+        }
+        CommandSpec summary = CommandSpec.create();
+        summary.usageMessage().description(annotation.description()).hidden(annotation.hidden());
+        return summary;
     }
 
     public record Size(long bytes) {}

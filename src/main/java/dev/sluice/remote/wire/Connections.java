@@ -172,6 +172,10 @@ final class Connections implements AutoCloseable {
                 .setTcpKeepAlive(true)
                 // Quarkus's spans would hold the URL, which may be secret. Wire makes its own.
                 .setTracingPolicy(TracingPolicy.IGNORE);
+        if (!endpoint.secure()) {
+            // It trusts nobody. Vert.x would read the system's authorities even so, which is a tenth of a short run.
+            options.setTrustOptions(new PemTrustOptions());
+        }
         Endpoint.Tls tls = endpoint.tls();
         tls.caCertificate().ifPresent(ca -> options.setTrustOptions(new PemTrustOptions().addCertPath(ca.toString())));
         tls.client()

@@ -48,6 +48,19 @@ public final class Sqlite implements Database {
                 Dialect.SQLITE.jdbi(unpooled).setStatementBuilderFactory(_ -> new StatementCache()), listeners);
     }
 
+    /** Does the work that a process's first database costs, on one in memory. */
+    public static void preload() {
+        SqliteLibrary.load();
+        var memory = new SQLiteDataSource();
+        memory.setUrl("jdbc:sqlite::memory:");
+        var _ = Dialect.SQLITE
+                .jdbi(memory)
+                .withHandle(sql -> sql.createQuery("SELECT <now> + :one")
+                        .bind("one", 1)
+                        .mapTo(Long.class)
+                        .one());
+    }
+
     private static SQLiteConfig settings(int cacheMebibytes) {
         var config = new SQLiteConfig();
         config.setJournalMode(SQLiteConfig.JournalMode.WAL);
