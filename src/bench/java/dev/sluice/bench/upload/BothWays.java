@@ -41,7 +41,7 @@ final class BothWays {
         Data data = rig.data(4, 256 << 20);
         try (var minio = Minio.start(rig.scratch)) {
             rig.programs.s5cmd(data, minio.endpoint(), Bucket.PREFIX, 16);
-            race("4 files of 256 MiB from MinIO, 16 in flight", data, minio.endpoint(), 16, 1);
+            race("4 files of 256 MiB from MinIO, 16 in flight", data, minio.endpoint(), 16, 3);
         }
     }
 

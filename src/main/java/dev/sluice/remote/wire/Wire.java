@@ -264,6 +264,7 @@ public final class Wire implements AutoCloseable {
     }
 
     /** Passes a streamed answer to its sink, and gives its head if the sink wants no more of it. */
+    @SuppressWarnings("deprecation") // Vert.x 4 has no other way to a buffer's bytes without a copy.
     private static Optional<Reply> receive(Exchange exchange, ReplySink sink, Permit permit)
             throws InterruptedException, FailureException {
         ReplyStream.Batch batch;
@@ -272,7 +273,7 @@ public final class Wire implements AutoCloseable {
             for (Buffer chunk : batch.chunks()) {
                 Reply head = Objects.requireNonNull(batch.head());
                 permit.received(chunk.length());
-                if (!sink.write(head, ByteBuffer.wrap(chunk.getBytes()))) {
+                if (!sink.write(head, chunk.getByteBuf().nioBuffer())) {
                     return Optional.of(head);
                 }
             }
