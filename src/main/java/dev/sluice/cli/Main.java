@@ -1,10 +1,10 @@
 package dev.sluice.cli;
 
-import java.util.List;
 import dev.sluice.cli.command.SluiceCommand;
 import dev.sluice.cli.terminal.Terminal;
 import io.quarkus.runtime.LaunchMode;
 import io.quarkus.runtime.annotations.QuarkusMain;
+import java.util.List;
 
 /** Where the program starts. A static {@code main} runs before Quarkus does, so a command pays only for what it uses. */
 @QuarkusMain

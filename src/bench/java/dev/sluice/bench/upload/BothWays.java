@@ -33,7 +33,7 @@ final class BothWays {
     void download() throws IOException, InterruptedException {
         Data data = rig.data(20_000, Rig.SMALL);
         try (var bucket = new Bucket(data)) {
-            race("20,000 files from S3, 64 in flight", data, bucket.url(), PARALLEL, 5);
+            race("20,000 files from S3, 64 in flight", data, bucket.url(), PARALLEL, Rig.WARM_UPS);
         }
     }
 

@@ -7,7 +7,6 @@ import java.nio.file.Path;
 /** How the time and the memory of each mode grow when its work is ten times as much. */
 record Growth(Rig rig) {
     private static final int USUAL = 20_000;
-    private static final int WARM_UPS = 3;
 
     private interface Mode {
         Cost run(Service service, Data data) throws IOException, InterruptedException;
@@ -39,7 +38,7 @@ record Growth(Rig rig) {
         Cost one;
         Cost ten;
         try (var service = new Service(rig.scratch, settings, "-Xmx128m")) {
-            for (int i = 0; i < WARM_UPS; i++) {
+            for (int i = 0; i < Rig.WARM_UPS / 2; i++) {
                 work.run(service, usual);
             }
             usual.cache();

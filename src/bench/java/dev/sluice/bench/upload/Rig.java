@@ -14,6 +14,9 @@ final class Rig implements AutoCloseable {
     static final int ROUNDS = Integer.parseInt(System.getenv().getOrDefault("ROUNDS", "3"));
     static final int SMALL = 4 << 10;
 
+    /** On two busy cores, the JVM's compiler needs about this many runs of 20,000 files. */
+    static final int WARM_UPS = 10;
+
     final Path root = Files.createDirectories(
             Path.of(System.getenv().getOrDefault("BENCH_DIR", "target/bench")).toAbsolutePath());
     final Path scratch = Files.createTempDirectory(root, "run");
@@ -48,11 +51,11 @@ final class Rig implements AutoCloseable {
                 """.formatted(name, Minio.BUCKET, endpoint, Minio.ACCESS_KEY, Minio.SECRET_KEY, parallel);
     }
 
-    /** A service that sends to the target, and has sent 20,000 small files five times to this location. */
+    /** A service that sends to the target, and has sent 20,000 small files to this location {@link #WARM_UPS} times. */
     Service warmService(int parallel, String to) throws IOException, InterruptedException {
         Data data = data(20_000, SMALL);
         var service = new Service(scratch, remotes(target.url(), parallel), "");
-        for (int i = 0; i < 5; i++) {
+        for (int i = 0; i < WARM_UPS; i++) {
             checked(data, Target.Conduct.PROMPT, () -> service.upload(data, to));
         }
         return service;

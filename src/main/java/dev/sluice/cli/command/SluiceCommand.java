@@ -1,6 +1,5 @@
 package dev.sluice.cli.command;
 
-import picocli.CommandLine.Model.CommandSpec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.cli.operator.ReloadCommand;
@@ -25,6 +24,7 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
