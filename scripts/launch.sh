@@ -62,8 +62,8 @@ launch() {
     shift
     # What lives in the heap is small and does not grow with the work, so the simplest collector is also the cheapest.
     memory="-XX:+UseSerialGC -Xms64m -Xmn32m -Dsluice.collect-on-growth=true"
-    compiler=
-    ! is_short_run "$@" || compiler="-XX:TieredStopAtLevel=1 -XX:-AOTReplayTraining"
+    tuning=-Dsluice.adapt-carriers=true
+    ! is_short_run "$@" || tuning="-XX:TieredStopAtLevel=1 -XX:-AOTReplayTraining"
     # The user's own choice of a collector, or of a cache, would clash with these.
     given="${SLUICE_JAVA_OPTS:-} ${JAVA_TOOL_OPTIONS:-} ${JDK_JAVA_OPTIONS:-} "
     case $given in *-XX:+Use*GC\ *) memory= ;; esac
@@ -72,7 +72,7 @@ launch() {
     # The options are split into words, and none is a glob.
     set -f
     # shellcheck disable=SC2086
-    exec "$JAVA_HOME/bin/java" $flags $memory $compiler ${cache:+"-XX:AOTCache=$cache" -XX:ArchiveRelocationMode=0} \
+    exec "$JAVA_HOME/bin/java" $flags $memory $tuning ${cache:+"-XX:AOTCache=$cache" -XX:ArchiveRelocationMode=0} \
         -Xlog:disable '-Xlog:all=warning,aot*=off,cds*=off:stderr' \
         -Dsluice.columns="$(columns)" ${SLUICE_JAVA_OPTS:-} -jar "$jar" "$@"
 }

@@ -9,14 +9,11 @@ import java.util.List;
 /** Where the program starts. A static {@code main} runs before Quarkus does, so a command pays only for what it uses. */
 @QuarkusMain
 public final class Main {
-    private static final String CARRIERS = "jdk.virtualThreadScheduler.parallelism";
-    private static final int MIN_CARRIERS = 16;
-
     private Main() {}
 
     /** Runs one command, and ends the process with its exit code. */
     public static void main(String... args) {
-        allowOverlappingReads();
+        Carriers.configure();
         if (Boolean.getBoolean(HeapGrowth.PROPERTY)) {
             HeapGrowth.watch();
         }
@@ -32,15 +29,6 @@ public final class Main {
         if (LaunchMode.current() != LaunchMode.DEVELOPMENT) {
             System.exit(code);
         }
-    }
-
-    /**
-     * A fiber that reads a file keeps its carrier thread, and the JDK starts one carrier per core, so a small machine
-     * would wait for a slow or mounted disk two reads at a time. This must run before the first virtual thread starts.
-     */
-    private static void allowOverlappingReads() {
-        int carriers = Math.max(MIN_CARRIERS, Runtime.getRuntime().availableProcessors());
-        System.getProperties().putIfAbsent(CARRIERS, Integer.toString(carriers));
     }
 
     /** Quarkus's integration tests can pass only system properties, and expect a server. */

@@ -22,7 +22,7 @@ class CarriersIT {
     void fibersHaveSixteenCarriersUnlessTheMachineOrTheUserSaysOtherwise(
             String option, int carriers, @TempDir Path folder) throws IOException {
         String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-        var env = Map.of("SLUICE_JAVA_OPTS", "-XX:TieredStopAtLevel=1 " + option);
+        var env = Map.of("SLUICE_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -Dsluice.adapt-carriers=false " + option);
 
         try (var sluice = SluiceProcess.serve(folder, "data-dir: data", env);
                 var asking =

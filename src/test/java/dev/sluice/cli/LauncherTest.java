@@ -15,7 +15,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** When the launcher builds. Its copy here has a scripted build, and a JDK whose java prints its arguments. */
+/** When the launcher builds, and what it tells the JVM. Its copy here has a scripted build, and a JDK whose java prints its arguments. */
 class LauncherTest {
     @TempDir
     Path root;
@@ -76,10 +76,24 @@ class LauncherTest {
         assertThat(run(1).out()).isEmpty();
     }
 
+    @Test
+    void onlyARunThatIsKnownToBeShortGoesWithoutTheOptimisingCompiler() throws IOException {
+        String without = "-XX:TieredStopAtLevel=1";
+        SampleFiles.write(root, "few files/a", "a");
+        Files.write(Files.createDirectory(root.resolve("large")).resolve("a"), new byte[17 << 20]);
+
+        assertThat(run(0, "--help").out()).contains(without);
+        assertThat(run(0, "upload", "few files", "s3://b").out()).contains(without);
+        assertThat(run(0, "upload", "large", "s3://b").out()).doesNotContain(without);
+        assertThat(run(0, "copy", "s3://b", "few files").out()).doesNotContain(without);
+        assertThat(run(0, "upload", "-", "s3://b/a").out()).doesNotContain(without);
+        assertThat(run(0, "serve").out()).doesNotContain(without);
+    }
+
     private SluiceProcess start(String... arguments) throws IOException {
         return SluiceProcess.program(
                 root,
-                Map.of("JAVA_HOME", root.resolve("jdk").toString()),
+                Map.of("JAVA_HOME", root.resolve("jdk").toString(), "SLUICE_JAVA_OPTS", ""),
                 Stream.concat(Stream.of(root.resolve("sluice").toString()), Stream.of(arguments))
                         .toArray(String[]::new));
     }
