@@ -10,8 +10,8 @@ import java.util.SequencedMap;
 /** The results, as Markdown tables and as a chart. */
 final class Report {
     private static final int BAR = 18;
-    private static final int BARS_LEFT = 70;
-    private static final int MAX_BAR = 520;
+    private static final int BARS_LEFT = 160;
+    private static final int MAX_BAR = 430;
 
     private final Map<String, SequencedMap<String, Cost>> races = new LinkedHashMap<>();
     private final List<String> notes = new ArrayList<>();
