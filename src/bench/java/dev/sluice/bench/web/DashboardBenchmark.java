@@ -13,7 +13,7 @@ import java.util.Map;
 /** Measures a drop of files onto the dashboard, in Chromium. {@code scripts/bench dashboard} starts it. */
 public final class DashboardBenchmark {
     private static final int FILES = 1_000;
-    private static final int DROPS = 5;
+    private static final int DROPS = 9;
 
     private DashboardBenchmark() {}
 
@@ -48,12 +48,12 @@ public final class DashboardBenchmark {
     private static double secondsFor(Browser browser, Path dropped, String to) {
         long start = System.nanoTime();
         browser.drop(dropped);
-        browser.sees("dialog .choice b", "%,d files".formatted(FILES));
+        browser.watchesFor("dialog .choice b", "%,d files".formatted(FILES));
         long reading = System.nanoTime() - start;
         browser.fill("toPath", to);
         start = System.nanoTime();
         browser.click("dialog", "Upload");
-        browser.sees(".jobs .job", "local:" + to, "Succeeded");
+        browser.watchesFor(".jobs .job", "local:" + to, "Succeeded");
         return (reading + System.nanoTime() - start) / 1e9;
     }
 }

@@ -1,6 +1,6 @@
 // The uploads that this tab has yet to hand over.
 
-import { find, jobUrl } from "../api.js";
+import { find, get, jobUrl } from "../api.js";
 import { plural } from "../ui/format.js";
 import { refresh } from "../ui/live.js";
 import { attempt, toast } from "../ui/toast.js";
@@ -36,6 +36,8 @@ export function runUpload(upload) {
     await upload.run();
     if (upload.missingFiles === 0) {
       toast(`Sluice has the ${plural(upload.totalFiles, "file")}, and goes on even if you close this tab.`);
+      // The last files are often delivered a moment later, well before the page would look again.
+      get(jobUrl(upload.job.id), { wait: "1s" }).then(refresh, refresh);
     }
   });
 }

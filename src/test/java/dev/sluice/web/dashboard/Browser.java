@@ -41,6 +41,18 @@ public final class Browser implements AutoCloseable {
               send.call(this, body);
             };""";
 
+    private static final String WATCH_FOR_TEXTS = """
+            const [css, texts, done] = arguments;
+            const look = () => {
+              if (texts.every((text) => document.querySelector(css)?.textContent.includes(text))) {
+                observer.disconnect();
+                done();
+              }
+            };
+            const observer = new MutationObserver(look);
+            observer.observe(document.body, { subtree: true, childList: true, characterData: true });
+            look();""";
+
     final ChromeDriver driver;
 
     public Browser(Path downloads) throws IOException {
@@ -94,6 +106,11 @@ public final class Browser implements AutoCloseable {
     /** Waits until the first element that matches shows all these texts. */
     public void sees(String css, String... texts) {
         eventually(() -> assertThat(find(css).getText()).contains(texts));
+    }
+
+    /** As {@link #sees}, for measuring: it does not poll, which would take CPU from the page. */
+    public void watchesFor(String css, String... texts) {
+        driver.executeAsyncScript(WATCH_FOR_TEXTS, css, List.of(texts));
     }
 
     void seesNo(String css) {
