@@ -97,17 +97,18 @@ public final class AnswerCache {
         SharedRequest shared;
         boolean own = false;
         synchronized (requests) {
+            long now = nanos.getAsLong();
             Optional<Answer> justArrived = freshAnswer(call);
             shared = requests.get(call);
             if (justArrived.isPresent()) {
-                shared = new SharedRequest(CompletableFuture.completedFuture(justArrived.get()), nanos.getAsLong());
+                shared = new SharedRequest(CompletableFuture.completedFuture(justArrived.get()), now);
             } else if (shared == null) {
                 own = true;
                 shared = new SharedRequest(
                         Fiber.start(() -> request(call, memory.forSharedRequest()))
                                 .timeout(deadline)
                                 .result(),
-                        nanos.getAsLong());
+                        now);
                 requests.put(call, shared);
             } else if (!isWithin(shared.begun, SLOW_REFRESH) && kept(call).isPresent()) {
                 throw new PageException(Kind.TIMEOUT, call + ": an earlier request has had no answer yet");
