@@ -23,6 +23,8 @@ const main = document.querySelector("main");
 const sectionLinks = [...document.querySelectorAll("header nav a")];
 
 let wanted = viewAt(location.hash);
+/** The caller whose answers the wanted view holds. It is undefined while nobody is signed in. */
+let viewer;
 /** The last view that has loaded. It stays up until the next has, so that nothing flickers. */
 let shown = null;
 let drawn = null;
@@ -43,9 +45,13 @@ function viewAt(hash) {
 }
 
 async function load() {
-  const view = wanted;
   try {
     await loadIdentity();
+    if (viewer !== callerName()) {
+      viewer = callerName();
+      wanted = viewAt(location.hash);
+    }
+    const view = wanted;
     await Promise.all([loadRemotes(), loadUploads()]);
     await view.load();
     shown = view;
@@ -64,6 +70,7 @@ async function load() {
 }
 
 function askForToken() {
+  viewer = undefined;
   trouble = null;
   shown = shown instanceof SignIn ? shown : new SignIn();
 }

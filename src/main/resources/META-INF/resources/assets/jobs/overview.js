@@ -1,7 +1,7 @@
 import { get, JOBS } from "../api.js";
 import { html, keyed, nothing, repeat } from "../lit.js";
-import { drawRemotes, exampleRemote, remotes } from "../remotes/remotes.js";
-import { isOperator } from "../session.js";
+import { drawRemotes, remotes } from "../remotes/remotes.js";
+import { grantsTo, isOperator } from "../session.js";
 import { offerTransfer } from "../transfer/form.js";
 import { capitalized, visible } from "../ui/format.js";
 import { Pager } from "../ui/pager.js";
@@ -110,10 +110,18 @@ export class Overview {
         <p>Drop files or a folder anywhere on this page to upload them.</p>
         <button class="primary" @click=${() => offerUpload()}>Choose files</button>
         <p>Or send a folder from a terminal:</p>
-        <pre><code>sluice upload ./photos ${exampleRemote()}:photos --server ${location.origin}</code></pre>
+        <pre><code>sluice upload ./photos ${exampleDestination()} --server ${location.origin}</code></pre>
         <p>To watch limits and retries at work first, run <code>sluice demo</code>.</p>
       </div>`;
   }
+}
+
+/** A place where this user may write, as one word for a shell. */
+function exampleDestination() {
+  const [granted] = grantsTo("write");
+  return granted
+    ? `'${granted.replaceAll("'", "'\\''")}'`
+    : `${remotes().find((remote) => remote.writable)?.name ?? "REMOTE"}:photos`;
 }
 
 /** A long job must not sink out of sight under the short ones that came after it. */

@@ -1,6 +1,6 @@
 import { get, remoteUrl } from "../api.js";
 import { html, nothing } from "../lit.js";
-import { callerName, grantsTo, isOperator } from "../session.js";
+import { grantsTo, isOperator } from "../session.js";
 import { moment, size, visible } from "../ui/format.js";
 import { redraw, refresh } from "../ui/live.js";
 import { button, errorNotice } from "../ui/parts.js";
@@ -26,7 +26,7 @@ export class BrowseView {
   #folder;
   /** Cursors lead only forward, so this is the way back. */
   #cursors = [];
-  /** The latest request: for whom it was, and once it has ended, its page or its problem. */
+  /** The latest request. Once it has ended, it has a page or a problem. */
   #listing = null;
 
   constructor(remote, folder) {
@@ -40,7 +40,7 @@ export class BrowseView {
 
   /** It does not wait for the listing, which must not hold up the rest of the page. */
   load() {
-    if (this.#listing?.caller !== callerName()) {
+    if (this.#listing === null) {
       this.#read(this.#cursors);
     }
   }
@@ -58,7 +58,7 @@ export class BrowseView {
   }
 
   async #read(cursors) {
-    const listing = { caller: callerName() };
+    const listing = {};
     this.#listing = listing;
     this.#cursors = cursors;
     redraw();
@@ -67,7 +67,6 @@ export class BrowseView {
     } catch (problem) {
       listing.problem = problem;
       if (problem.code === "unauthorized") {
-        listing.caller = undefined;
         refresh();
       }
     }

@@ -27,11 +27,6 @@ export function remotes() {
   return current;
 }
 
-/** A name for instructions to use. */
-export function exampleRemote() {
-  return current.find((remote) => remote.writable)?.name ?? "REMOTE";
-}
-
 export function drawRemotes(title, shown) {
   return html`
     <section aria-labelledby="remotes">

@@ -143,11 +143,16 @@ class TeamsIT {
             browser.click("#schedule-nightly", "Its jobs");
             browser.sees("main", "Only the jobs of the schedule nightly");
             browser.sees(".jobs", "archive:photos", "Succeeded");
+            browser.click("header", "Remotes");
+            browser.choose("remote", "archive");
+            browser.fill("key", "photos/a.jpg" + Keys.ENTER);
+            browser.sees(".delivery", "Last delivered to archive:photos/a.jpg");
             browser.click("header", "Sign out");
 
             browser.fill(
                     "token", Files.readString(folder.resolve("secrets/billing")).strip() + Keys.ENTER);
             browser.sees("header", "billing");
+            assertThat(browser.find(".delivery").getText()).doesNotContain("a.jpg");
             browser.click("header", "Jobs");
             browser.drop(invoice);
             browser.sees("dialog", "You may write at partner:invoices");
