@@ -250,8 +250,13 @@ public final class Flow implements AutoCloseable {
     }
 
     /** Whoever frees the slot starts the task, so the pool does not stand idle while this fiber wakes up. */
+    @SuppressWarnings("ThreadPriorityCheck") // The yield is for speed alone.
     private void startOrPark(Task<?> task, CompletableFuture<Slot> asked) throws InterruptedException {
         task.startWhenGranted(asked);
+        if (reactor == null && !asked.isDone()) {
+            // Short tasks that wait for this carrier then end together. A parked fiber would be woken for each of them.
+            Thread.yield();
+        }
         try {
             var _ = Fibers.await(asked.handle((_, _) -> true));
         } catch (InterruptedException e) {
