@@ -156,7 +156,9 @@ class ChaosIT {
         subjects.forEach(this::check);
         await().atMost(Duration.ofMinutes(1))
                 .ignoreExceptions()
-                .until(() -> SampleFiles.in(folder.resolve("sluice-data/spool")).isEmpty());
+                .untilAsserted(() -> assertThat(SampleFiles.in(folder.resolve("sluice-data/spool")))
+                        .as("the spool of a service that wrote:%n%s", sluice.log())
+                        .isEmpty());
         assertThat(receiver.arrivals())
                 .filteredOn(body -> body.path().equals("versioned"))
                 .map(body -> Integer.valueOf(body.text()))

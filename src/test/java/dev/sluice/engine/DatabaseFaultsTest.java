@@ -116,6 +116,34 @@ class DatabaseFaultsTest {
         assertThat(node.finish(job).state()).isEqualTo(JobState.SUCCEEDED);
     }
 
+    /** The other files, which show that it is an outage, come only when the database answers again. */
+    @ParameterizedTest
+    @ValueSource(strings = {"PERFORM pg_sleep(1)", "RAISE admin_shutdown"})
+    void theFirstFileOfAnOutageDoesNotFailWhileAClaimIsDelayed(String fault) throws Exception {
+        SampleFiles.make(folder.resolve("src"), 50);
+        PostgresServer.Database database = PostgresServer.shared().newDatabase();
+        RunningEngine node = start("one", database.url());
+        receiver.script(_ -> Receiver.Answer.status(404)).hold();
+        String first = node.sendAlone("partner", "first", "text").id();
+        receiver.awaitOpen(1);
+        database.execute("""
+                CREATE SEQUENCE calls;
+                CREATE FUNCTION fault() RETURNS trigger LANGUAGE plpgsql AS
+                    $$ BEGIN IF nextval('calls') = 1 THEN %s; END IF; RETURN NEW; END $$;
+                CREATE TRIGGER fault BEFORE INSERT ON claims FOR EACH ROW EXECUTE FUNCTION fault()""".formatted(fault));
+        String others = node.create(JOB);
+        await().atMost(TIMEOUT).until(() -> database.number("SELECT count(*) FROM calls WHERE is_called") == 1);
+
+        receiver.release();
+        await().atMost(TIMEOUT)
+                .until(() -> node.engine().remotes().get("partner").state().equals("held"));
+        receiver.script(_ -> Receiver.Answer.usual());
+
+        assertThat(node.finish(first).state()).isEqualTo(JobState.SUCCEEDED);
+        assertThat(node.finish(others).state()).isEqualTo(JobState.SUCCEEDED);
+        assertThat(receiver.stored("first").text()).isEqualTo("text");
+    }
+
     @Test
     void oneFileInFlightHasTheWholeByteRate() throws Exception {
         SampleFiles.write(folder, "src/a", "x".repeat(300_000));

@@ -296,12 +296,19 @@ public final class Prefetcher extends BackgroundTask {
     }
 
     private void claim(int max, CircuitBreaker.@Nullable Probe probe) {
+        List<CircuitBreaker> breakers = breakers().toList();
+        breakers.forEach(CircuitBreaker::claimBegan);
+        Duration pause = PAUSE_AFTER_FAILURE;
         Lock remotesStay = target.claims().readLock();
         remotesStay.lock();
         try {
             claimAndQueue(max, probe);
+            pause = Duration.ZERO;
         } finally {
             remotesStay.unlock();
+            for (CircuitBreaker breaker : breakers) {
+                breaker.claimEnded(pause);
+            }
         }
     }
 

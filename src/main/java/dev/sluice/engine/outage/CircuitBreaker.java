@@ -47,6 +47,7 @@ public final class CircuitBreaker {
     private long wait;
     private long probeDue;
     private long lastWatched;
+    private int openClaims;
     private boolean ticking;
     private boolean retired;
 
@@ -129,6 +130,17 @@ public final class CircuitBreaker {
         waiting.remove(lane);
     }
 
+    /** A lane asks the store for files. However slow the store is, they may yet show that a fault is no file's own. */
+    public synchronized void claimBegan() {
+        openClaims++;
+    }
+
+    /** Ends what {@link #claimBegan} began. A claim that has failed is repeated after {@code pause}. */
+    public synchronized void claimEnded(Duration pause) {
+        openClaims--;
+        detector.expectFiles(System.nanoTime() + pause.toNanos());
+    }
+
     /** Sends the lanes away, since another breaker has taken this one's place. */
     public void retire() {
         change(_ -> {
@@ -164,6 +176,9 @@ public final class CircuitBreaker {
         boolean requestsAreOpen = busy.getAsBoolean();
         change(now -> {
             ticking = false;
+            if (openClaims > 0) {
+                detector.expectFiles(now);
+            }
             detector.expire(requestsAreOpen, now);
             if (!waiting.isEmpty()) {
                 lastWatched = now;

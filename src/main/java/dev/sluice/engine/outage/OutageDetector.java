@@ -48,6 +48,7 @@ final class OutageDetector {
     private final Map<Fault.Kind, Set<String>> streaks = new EnumMap<>(Fault.Kind.class);
 
     private long streakGrewAt;
+    private long filesExpectedAt = Long.MIN_VALUE;
 
     private @Nullable Fault outage;
     private long outageBegan;
@@ -122,12 +123,17 @@ final class OutageDetector {
         }
     }
 
+    /** More files may be claimed as late as this, so a remote that is idle until then may still give evidence. */
+    void expectFiles(long time) {
+        filesExpectedAt = Math.max(filesExpectedAt, time);
+    }
+
     /** Gives their verdicts to the faults that have waited long enough. {@code busy} says whether requests are open. */
     void expire(boolean busy, long now) {
         for (var all = pending.iterator(); all.hasNext(); ) {
             Pending one = all.next();
             long due = one.fault.lastAttempt()
-                    ? Math.max(one.endedAt, streakGrewAt) + (busy ? one.fault.kind().maxWait : IDLE_TIMEOUT)
+                    ? lastAttemptDue(one, busy)
                     : one.endedAt + (busy ? RETRY_TIMEOUT : IDLE_RETRY_TIMEOUT);
             if (now >= due) {
                 all.remove();
@@ -141,6 +147,12 @@ final class OutageDetector {
         outage = null;
         streaks.clear();
         lanes.values().forEach(LaneEvidence::forgetHeld);
+    }
+
+    private long lastAttemptDue(Pending one, boolean busy) {
+        long since = Math.max(one.endedAt, streakGrewAt);
+        long latest = since + one.fault.kind().maxWait;
+        return busy ? latest : Math.min(latest, Math.max(since, filesExpectedAt)) + IDLE_TIMEOUT;
     }
 
     private void addToStreak(Fault fault, long now) {

@@ -44,6 +44,18 @@ class OutageDetectorTest {
     }
 
     @Test
+    void aFaultWaitsForFilesThatAreStillToBeClaimedButNotForEver() {
+        fail("a", Kind.REJECTED);
+        detector.expectFiles(now + Duration.ofHours(1).toNanos());
+
+        detector.expire(false, pass(Duration.ofSeconds(9)));
+        assertThat(counted).isEmpty();
+
+        detector.expire(false, pass(Duration.ofSeconds(2)));
+        assertThat(counted).containsExactly(Map.entry("a", true));
+    }
+
+    @Test
     void oneFileIsNoOutageHoweverOftenItFails() {
         for (int i = 0; i < 100; i++) {
             fail("a", Kind.UNANSWERED);
