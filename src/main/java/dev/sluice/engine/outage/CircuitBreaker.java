@@ -26,7 +26,7 @@ public final class CircuitBreaker {
     /** A probe can be a very long upload, or a stall, so the next does not wait longer than this for it. */
     private static final long PROBE_TIMEOUT = Duration.ofSeconds(15).toNanos();
 
-    /** An outage that no lane has waited for in this long is forgotten. */
+    /** An outage is forgotten if in this long no lane has waited for it, or for a store that kept it from probing. */
     private static final long UNWATCHED = Duration.ofSeconds(3).toNanos();
 
     /** Among no more lanes than this, a newcomer probes at once: it may be the only one that can get through. */
@@ -138,7 +138,11 @@ public final class CircuitBreaker {
     /** Ends what {@link #claimBegan} began. A claim that has failed is repeated after {@code pause}. */
     public synchronized void claimEnded(Duration pause) {
         openClaims--;
-        detector.expectFiles(System.nanoTime() + pause.toNanos());
+        long now = System.nanoTime();
+        detector.expectFiles(now + pause.toNanos());
+        if (pause.isPositive()) {
+            lastWatched = now;
+        }
     }
 
     /** Sends the lanes away, since another breaker has taken this one's place. */
@@ -178,6 +182,7 @@ public final class CircuitBreaker {
             ticking = false;
             if (openClaims > 0) {
                 detector.expectFiles(now);
+                lastWatched = now;
             }
             detector.expire(requestsAreOpen, now);
             if (!waiting.isEmpty()) {
