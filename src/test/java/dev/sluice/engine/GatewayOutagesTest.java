@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -47,6 +48,22 @@ class GatewayOutagesTest extends EngineFixture {
         assertThat(SampleFiles.received(receiver, "")).isEqualTo(files);
         assertThat(sluice.files(job).values()).allMatch(file -> file.attempts() == 1);
         assertThat(sluice.engine().remotes().get("partner").state()).isEqualTo("ready");
+    }
+
+    /** After a pause or an outage of the database, all the retries that have come due go first. */
+    @Test
+    void retriesThatAreAllRefusedInANewWayShowAnOutage() throws Exception {
+        Map<String, String> files = SampleFiles.make(source, 100);
+        Set<String> tried = ConcurrentHashMap.newKeySet();
+        receiver.script(request -> Answer.status(tried.add(request.path()) ? 423 : 404));
+        start("rejection-timeout: 1h");
+        String job = sluice.create(JOB);
+
+        sluice.until(job, now -> now.reason() != null || now.state().finished());
+        receiver.script(_ -> Answer.usual());
+
+        assertThat(sluice.finish(job).state()).isEqualTo(JobState.SUCCEEDED);
+        assertThat(SampleFiles.received(receiver, "")).isEqualTo(files);
     }
 
     @Test

@@ -84,7 +84,8 @@ final class FailureReview {
                 claim.path(),
                 kind,
                 reason,
-                claim.attempts() == 0,
+                // A permanent failure would have ended the file, so its earlier attempts failed in another way.
+                claim.attempts() == 0 || attempt.failure() instanceof Failure.Permanent,
                 own instanceof Outcome.Failed,
                 begunAt);
         return breaker.failed(fault).thenApply(counts -> counts ? own : new Outcome.Held(claim, reason));

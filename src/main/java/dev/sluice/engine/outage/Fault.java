@@ -6,12 +6,12 @@ import java.util.concurrent.TimeUnit;
 /**
  * One file's failure, as evidence of an outage.
  *
- * @param firstAttempt whether the file has spent no attempt yet. One that has is known to fail by itself
+ * @param firstOfItsKind whether the file cannot have failed like this before. One that has is known to fail by itself
  * @param lastAttempt whether the file ends if this counts against it
  * @param begunAt when the request or the read began
  */
 record Fault(
-        LaneId lane, String path, Kind kind, String reason, boolean firstAttempt, boolean lastAttempt, long begunAt) {
+        LaneId lane, String path, Kind kind, String reason, boolean firstOfItsKind, boolean lastAttempt, long begunAt) {
     /** Faults of one kind are alike. */
     enum Kind {
         /** Something answered, and said no. Single files often meet that, so it takes more of them. */

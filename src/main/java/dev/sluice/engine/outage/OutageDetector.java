@@ -157,7 +157,7 @@ final class OutageDetector {
 
     private void addToStreak(Fault fault, long now) {
         Set<String> streak = streaks.computeIfAbsent(fault.kind(), _ -> new HashSet<>());
-        if ((fault.firstAttempt() || fault.kind() == Fault.Kind.GONE) && streak.add(fault.path())) {
+        if ((fault.firstOfItsKind() || fault.kind() == Fault.Kind.GONE) && streak.add(fault.path())) {
             streakGrewAt = now;
         }
         if (streak.size() < fault.kind().threshold) {
